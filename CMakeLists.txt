@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(ebb VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Autoscaling for fleets of hosts that run finite jobs")
+
+option(EBB_BUILD_PROGRAMS "Build the ebb command and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(EBB_BUILD_TESTS "Build the tests" ${EBB_BUILD_PROGRAMS})
+option(EBB_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(EBB_WITH_IO "Provide ebb::io, which reads and writes files" ${EBB_BUILD_PROGRAMS})
+option(EBB_WITH_ADAPTERS "Provide ebb::adapters, the real backends" ${EBB_BUILD_PROGRAMS})
+option(EBB_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
+option(EBB_WERROR "Treat warnings in our own programs as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/Programs.cmake)
+
+if(EBB_BUILD_TESTS)
+  enable_testing()
+endif()
+if(EBB_BUILD_PROGRAMS)
+  ebb_add_subdirectories(examples)
+endif()
+if(EBB_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()
+if(EBB_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,29 @@
+function(ebb_add_library name)
+  add_library(ebb_${name} INTERFACE)
+  add_library(ebb::${name} ALIAS ebb_${name})
+  set_target_properties(ebb_${name} PROPERTIES EXPORT_NAME ${name})
+  target_link_libraries(ebb_${name} INTERFACE ${ARGN})
+  if(EBB_INSTALL)
+    install(TARGETS ebb_${name} EXPORT ebb)
+  endif()
+endfunction()
+
+# Users have nothing to link. Our own programs link fmt, which saves seconds on every file.
+if(PROJECT_IS_TOP_LEVEL)
+  ebb_add_library(ebb $<BUILD_INTERFACE:fmt::fmt> $<INSTALL_INTERFACE:fmt::fmt-header-only>)
+else()
+  ebb_add_library(ebb fmt::fmt-header-only)
+endif()
+target_compile_features(ebb_ebb INTERFACE cxx_std_20)
+target_include_directories(ebb_ebb INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(ebb_ebb SYSTEM INTERFACE $<BUILD_INTERFACE:${EBB_XXHASH_INCLUDE_DIR}>)
+
+ebb_add_library(sim ebb::ebb)
+if(EBB_WITH_IO OR EBB_WITH_ADAPTERS)
+  ebb_add_library(io ebb::ebb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
+                  ICU::uc ${EBB_CCTZ_LIBRARY} ${EBB_CSV_LIBRARY})
+endif()
+if(EBB_WITH_ADAPTERS)
+  ebb_add_library(adapters ebb::io CURL::libcurl pugixml::pugixml)
+endif()
