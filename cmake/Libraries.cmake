@@ -21,8 +21,14 @@ target_include_directories(ebb_ebb SYSTEM INTERFACE $<BUILD_INTERFACE:${EBB_XXHA
 
 ebb_add_library(sim ebb::ebb)
 if(EBB_WITH_IO OR EBB_WITH_ADAPTERS)
-  ebb_add_library(io ebb::ebb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
-                  ICU::uc ${EBB_CCTZ_LIBRARY} ${EBB_CSV_LIBRARY})
+  ebb_add_library(io ebb::ebb nlohmann_json::nlohmann_json ZLIB::ZLIB ICU::uc
+                  ${EBB_CCTZ_LIBRARY} ${EBB_CSV_LIBRARY})
+  # GitLab Runner reads TOML 1.1, which a prebuilt toml++ leaves out, so only its headers are used.
+  # Its assertions are turned off, since a mistyped table header trips one.
+  target_include_directories(ebb_io SYSTEM INTERFACE
+    $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(ebb_io INTERFACE TOML_ENABLE_UNRELEASED_FEATURES=1
+                                              "TOML_ASSERT=static_cast<void>")
 endif()
 if(EBB_WITH_ADAPTERS)
   ebb_add_library(adapters ebb::io CURL::libcurl pugixml::pugixml)

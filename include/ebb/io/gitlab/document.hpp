@@ -1,0 +1,74 @@
+#pragma once
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <istream>
+#include <string>
+#include <string_view>
+
+#include "ebb/io/ascii.hpp"
+#include "ebb/io/input_error.hpp"
+#include "ebb/io/printable.hpp"
+#include "ebb/io/trace/byte_source.hpp"
+
+namespace ebb::io::gitlab {
+
+inline constexpr std::size_t max_config_bytes = std::size_t{16} << 20U;
+/// Bounds how deeply a dotted key can nest, which toml++ does not.
+inline constexpr std::ptrdiff_t max_dots_in_a_line = 4096;
+
+namespace detail {
+
+/// toml++ quotes what it could not read, and that may be a secret that lost its quotes.
+inline std::string without_quotations(std::string_view description) {
+  if (const std::size_t saw = description.find(", saw "); saw != std::string_view::npos) {
+    return std::string{description.substr(0, saw)};
+  }
+  const std::size_t open = description.find('\'');
+  if (open == std::string_view::npos) return std::string{description};
+  return fmt::format("{}(not shown){}", description.substr(0, open),
+                     description.substr(description.rfind('\'') + 1));
+}
+
+inline std::string read_text(std::istream& stream) {
+  std::string text;
+  const auto source = open_text(stream);
+  for (auto block = source->peek(); !block.empty(); block = source->peek()) {
+    text += block;
+    source->consume(block.size());
+    if (text.size() > max_config_bytes) {
+      throw InputError{fmt::format("is larger than the limit of {} MiB", max_config_bytes >> 20U)};
+    }
+  }
+  return text;
+}
+
+/// Throws `InputError`, whose message never holds text from the file.
+inline toml::table parse_document(std::istream& stream, const std::string& source) {
+  std::string text;
+  try {
+    text = read_text(stream);
+  } catch (const InputError& error) {
+    throw InputError{fmt::format("{}: {}", source, error.what())};
+  }
+  std::string_view rest = text;
+  for (std::size_t line = 1; !rest.empty(); ++line) {
+    if (std::ranges::count(ascii::take_until(rest, '\n'), '.') > max_dots_in_a_line) {
+      throw InputError{
+          fmt::format("{}:{}: a line may hold at most {} dots", source, line, max_dots_in_a_line)};
+    }
+  }
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw InputError{fmt::format("{}:{}:{}: not valid TOML: {}", source, error.source().begin.line,
+                                 error.source().begin.column,
+                                 printable(without_quotations(error.description())))};
+  }
+}
+
+}  // namespace detail
+}  // namespace ebb::io::gitlab

@@ -1,0 +1,1 @@
+ebb_add_tests(gitlab LINK ebb::io ebb::sim)
