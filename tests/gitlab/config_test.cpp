@@ -105,7 +105,7 @@ TEST_CASE("secrets appear in no explanation, warning or error") {
 
   for (const char* line :
        {"token = 7777777777777777777777777", "token = 777e777", "token = 777", "token = t777",
-        "token = \"777", "token = \"777\\7\"", "token = '7' 777", "777 = 1\n777 = 2",
+        "token = \"777", R"(token = "777\7")", "token = '7' 777", "777 = 1\n777 = 2",
         "[runners.777]\n[runners.777]", "machine = ['777']"}) {
     const std::string message = error_of(std::string{"[[runners]]\n"} + line);
     CAPTURE(line, message);

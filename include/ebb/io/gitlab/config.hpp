@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -88,6 +89,8 @@ struct Warning {
   unsigned line = 0;
   std::string key{};
   std::string message{};
+
+  friend auto operator<=>(const Warning&, const Warning&) = default;
 };
 
 struct ConfigFile {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <istream>
 #include <string>
 #include <string_view>
@@ -149,7 +150,7 @@ class RunnersReader {
     root.warn("concurrent", "is missing, so only one job runs at a time");
   }
   detail::warn_of_unread_keys(root);
-  std::ranges::stable_sort(file.warnings, {}, &Warning::line);
+  std::ranges::sort(file.warnings, std::less{});
   return file;
 }
 
