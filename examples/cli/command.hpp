@@ -1,13 +1,21 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace ebb::cli {
+
+/// A command line that makes no sense as a whole, such as one with two flags that clash.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 enum class Arity : std::uint8_t { flag, optional, required, any_number };
 
@@ -35,7 +43,7 @@ class Command {
   [[nodiscard]] virtual std::string summary() const = 0;
   [[nodiscard]] virtual std::vector<std::string> examples() const = 0;
   [[nodiscard]] virtual std::vector<Option> options() = 0;
-  /// Throws `io::InputError` for input that the user must mend.
+  /// Throws `io::InputError` for input that the user must mend, or `UsageError`.
   virtual void run() = 0;
 };
 

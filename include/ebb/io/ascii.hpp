@@ -31,12 +31,12 @@ constexpr std::string_view take_until(std::string_view& text, char separator) {
   return part;
 }
 
-/// Replaces `parts` with the trimmed pieces of `text`, empty ones included.
+/// Replaces `parts` with the trimmed pieces of `text`. Even the empty ones point into it.
 inline void split(std::string_view text, char separator, std::vector<std::string_view>& parts) {
   parts.clear();
   const bool ends_empty = text.empty() || text.back() == separator;
   while (!text.empty()) parts.push_back(trimmed(take_until(text, separator)));
-  if (ends_empty) parts.emplace_back();
+  if (ends_empty) parts.push_back(text);
 }
 
 }  // namespace ebb::io::ascii

@@ -1,94 +1,110 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <charconv>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
 #include <istream>
 #include <string>
-#include <unordered_map>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <vector>
 
-#include "ebb/io/time_text.hpp"
-#include "ebb/io/trace/rows.hpp"
-#include "ebb/model/trace.hpp"
+#include "ebb/io/trace/json_reader.hpp"
+#include "ebb/io/trace/table_reader.hpp"
+#include "ebb/io/trace/trace_builder.hpp"
 
 namespace ebb::io {
 
-/// Gathers the jobs of CSV files into one trace.
+/// Gathers one trace from ebb's CSV and from what GitHub, GitLab, Buildkite and Slurm export. A
+/// file's contents decide how it is read. Every call may throw `InputError`, naming file and line.
 class TraceReader {
  public:
-  void read(std::istream& stream, const std::string& name) {
-    std::size_t line = 1;
+  explicit TraceReader(ReadOptions options = {}) : builder_{std::move(options)} {}
+
+  /// Messages call the stream `name`.
+  void read(std::istream& stream, std::string name) {
+    Intake intake{builder_, std::move(name)};
     try {
-      const auto source = open_text(stream);
-      Lines lines{*source};
-      CsvCells csv{','};
-      for (; const auto text = lines.next(); ++line) {
-        if (!csv.feed(*text, cells_) || text->empty()) continue;
-        if (cells_.size() != 13) throw InputError{"expected 13 cells"};
-        if (line > 1) add_row();
+      const auto text = open_text(stream);
+      if (JsonReader::recognises(text->peek())) {
+        JsonReader{*text, intake}.read();
+      } else {
+        TableReader{*text, intake}.read();
       }
+    } catch (const AmbiguousDate& error) {
+      throw AmbiguousDate{fmt::format("{}: {}", intake.place().text(), error.what())};
     } catch (const InputError& error) {
-      throw InputError{fmt::format("{}:{}: {}", name, line, error.what())};
+      throw InputError{fmt::format("{}: {}", intake.place().text(), error.what())};
     }
   }
 
-  [[nodiscard]] std::size_t left_out() const { return left_out_; }
-
-  Trace finish() {
-    std::ranges::stable_sort(trace_.jobs, {}, &TraceJob::queued_at);
-    return std::move(trace_);
+  /// A file, or the exports in a folder and below it, in order of name.
+  void read(const std::filesystem::path& path) {
+    try {
+      if (std::filesystem::is_directory(path)) {
+        read_folder(path);
+      } else {
+        read_file(path);
+      }
+    } catch (const std::filesystem::filesystem_error& error) {
+      refuse(error.path1().empty() ? path : error.path1(), error.code());
+    }
   }
+
+  /// The trace may have no job.
+  [[nodiscard]] ReadResult finish() && { return std::move(builder_).finish(); }
 
  private:
-  [[nodiscard]] Time time(std::size_t cell, std::string_view field) const {
-    try {
-      return parse_time(cells_[cell]);
-    } catch (const InputError& error) {
-      throw InputError{fmt::format("{}: {}", field, error.what())};
-    }
+  [[noreturn]] static void refuse(const std::filesystem::path& path, std::error_code why) {
+    throw InputError{fmt::format("{}: {}", printable(path.string()), why.message())};
   }
 
-  [[nodiscard]] double amount(std::size_t cell, std::string_view field) const {
-    const std::string_view text = cells_[cell];
-    double value = 0;
-    if (!text.empty() && std::from_chars(text.begin(), text.end(), value).ptr != text.end()) {
-      throw InputError{fmt::format("{}: {} is not a number", field, excerpt(text))};
-    }
-    return value;
+  static bool is_export(const std::filesystem::path& file) {
+    static constexpr auto extensions = std::to_array<std::string_view>(
+        {".csv", ".tsv", ".psv", ".txt", ".json", ".jsonl", ".ndjson", ".gz"});
+    return std::ranges::any_of(extensions, [&file](std::string_view extension) {
+      return ascii::equal_ignoring_case(file.extension().native(), extension);
+    });
   }
 
-  void add_row() {
-    const std::string_view conclusion = cells_[12];
-    TraceJob job;
-    if (conclusion != "skipped" && !cells_[1].empty() && !cells_[2].empty()) {
-      job.started_at = time(1, "started_at");
-      job.finished_at = time(2, "finished_at");
-      job.queued_at = cells_[0].empty() ? job.started_at : time(0, "queued_at");
-    }
-    if (job.finished_at <= job.started_at) {
-      ++left_out_;
-      return;
-    }
-    if (!conclusion.empty() && conclusion != "success") {
-      job.conclusion = conclusion == "cancelled" ? Conclusion::cancelled : Conclusion::failure;
-    }
-    key_.clear();
-    for (std::size_t i = 3; i < 12; ++i) key_.append(cells_[i]).push_back('\0');
-    const auto [entry, added] = kinds_.try_emplace(key_, static_cast<std::uint32_t>(kinds_.size()));
-    if (added) {
-      const auto text = [this](std::size_t cell) { return std::string{cells_[cell]}; };
-      trace_.kinds.push_back({text(3), text(4), text(5), text(6), text(7), text(8), text(9),
-                              millicpus(std::llround(amount(10, "cpus") * 1000)),
-                              mebibytes(std::llround(amount(11, "memory_mb")))});
-    }
-    job.kind = entry->second;
-    trace_.jobs.push_back(job);
+  void read_file(const std::filesystem::path& path) {
+    std::ifstream file{path, std::ios::binary};
+    if (!file) refuse(path, {errno, std::generic_category()});
+    read(file, path.string());
   }
 
-  Cells cells_;
-  std::string key_;
-  std::unordered_map<std::string, std::uint32_t> kinds_;
-  Trace trace_;
-  std::size_t left_out_ = 0;
+  void read_folder(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files;
+    std::vector<std::filesystem::path> others;
+    for (std::filesystem::recursive_directory_iterator entry{folder}, end; entry != end; ++entry) {
+      if (entry->path().filename().native().starts_with('.')) {
+        entry.disable_recursion_pending();
+      } else if (!entry->is_directory()) {
+        (entry->is_regular_file() && is_export(*entry) ? files : others).push_back(*entry);
+      }
+    }
+    std::ranges::sort(files);
+    for (const std::filesystem::path& file : files) read_file(file);
+    if (others.empty()) return;
+    builder_.note(
+        folder.native(),
+        fmt::format("Passed over {} not named like an export, such as {}",
+                    counted(others.size(), "file"), printable(std::ranges::min(others).native())));
+  }
+
+  TraceBuilder builder_;
 };
+
+[[nodiscard]] inline ReadResult read_trace(const std::filesystem::path& path,
+                                           ReadOptions options = {}) {
+  TraceReader reader{std::move(options)};
+  reader.read(path);
+  return std::move(reader).finish();
+}
 
 }  // namespace ebb::io

@@ -144,8 +144,8 @@ class Utf8Source final : public ByteSource {
   std::int32_t mark = 0;
   const char* encoding = ucnv_detectUnicodeSignature(
       start.data(), static_cast<std::int32_t>(start.size()), &mark, &status);
-  if (encoding == nullptr) return source;
   source->consume(static_cast<std::size_t>(mark));
+  if (encoding == nullptr || encoding == std::string_view{"UTF-8"}) return source;
   return std::make_unique<Utf8Source>(std::move(source), encoding);
 }
 

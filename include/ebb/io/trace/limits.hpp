@@ -15,22 +15,21 @@ inline constexpr std::size_t lines_above_header = 100;
 /// One string or number, with the white space before it.
 inline constexpr std::size_t json_value_bytes = 16 * mebibyte;
 inline constexpr std::size_t json_depth = 64;
-/// What is held of a JSON object until it closes.
-inline constexpr std::size_t json_held_bytes = 256 * mebibyte;
+/// What is held of a JSON object until it closes, or of rows until a date shows its order.
+inline constexpr std::size_t held_bytes = 256 * mebibyte;
 
 /// Deflate cannot pass 1,032 to 1, and one row repeated for ever reaches about 400.
 inline constexpr std::uint64_t expansion = 500;
 inline constexpr std::uint64_t expansion_free_bytes = 16 * mebibyte;
 
-inline constexpr std::size_t jobs = 12'000'000;
-/// The names and labels of all distinct jobs.
-inline constexpr std::size_t name_bytes = 400 * mebibyte;
-inline constexpr double cpus = 1e8;
-inline constexpr double memory_mb = 1e12;
+inline constexpr std::size_t jobs = 16'000'000;
+/// The memory that distinct jobs take, with their names and labels.
+inline constexpr std::size_t kind_bytes = 600 * mebibyte;
+inline constexpr double amount = 1e12;
 
-/// A job's wait, its run, and the silence between two arrivals.
-inline constexpr std::chrono::days interval{366};
+/// A job's wait, its run, and the silence between a few stray jobs and all the others.
+inline constexpr std::chrono::days interval{180};
 /// From the first arrival to the last.
-inline constexpr std::chrono::days span{5 * 366};
+inline constexpr std::chrono::years span{10};
 
 }  // namespace ebb::io::limits

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ebb/io/ascii.hpp"
@@ -54,7 +55,9 @@ using Cells = std::vector<std::string_view>;
 /// Turns lines of CSV into rows of cells.
 class CsvCells {
  public:
-  explicit CsvCells(char separator) : separator_{separator} {
+  /// Without `quoting`, a quote is a character like any other.
+  explicit CsvCells(char separator, bool quoting = true)
+      : separator_{separator}, quoting_{quoting} {
     csv_init(&parser_, CSV_STRICT);
     csv_set_delim(&parser_, static_cast<unsigned char>(separator));
   }
@@ -68,7 +71,7 @@ class CsvCells {
   /// Fills `cells` and returns true if `line` completes a row. They last until the next call.
   bool feed(std::string_view line, Cells& cells) {
     if (!in_quotes_) {
-      if (!opens_quotes(line)) {
+      if (!quoting_ || !opens_quotes(line)) {
         ascii::split(line, separator_, cells);
         return true;
       }
@@ -120,6 +123,7 @@ class CsvCells {
 
   csv_parser parser_{};
   char separator_;
+  bool quoting_;
   bool in_quotes_ = false;
   std::size_t row_bytes_ = 0;
   std::string text_;
