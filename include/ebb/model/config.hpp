@@ -92,6 +92,8 @@ struct StorageConfig {
 struct Timeouts {
   /// A host that has not registered by then is no longer supply, and is terminated.
   Duration boot = std::chrono::minutes{15};
+  /// A host that was registered, has dropped out for this long and had no job is terminated.
+  Duration unregistered = std::chrono::minutes{5};
   /// How far the cloud's listings may trail its launches.
   Duration cloud_lag = std::chrono::minutes{5};
   /// How far the scheduler's listings may trail an uncordon, or an unanswered one may be delayed.

@@ -40,6 +40,7 @@ struct JobKeys {
 
 struct Job {
   JobId id{};
+  /// A job that states no CPU takes one.
   Resources needs{};
   JobKeys keys{};
   /// Empty runs on any architecture.

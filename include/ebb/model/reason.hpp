@@ -19,8 +19,9 @@ enum class Why : std::uint8_t {
   steady_pressure,  ///< Pressure.
   minimum_size,     ///< Hosts; the minimum.
   standby,          ///< Stopped hosts; those wanted.
-  storage_slots,    ///< Free slots; those wanted.
-  retry,            ///< Time since the last try.
+  storage_slots,    ///< Spare storage hosts to keep.
+  replacement,
+  retry,  ///< Time since the last try.
 
   // For letting one host go.
   empty,           ///< Time idle.
@@ -30,15 +31,18 @@ enum class Why : std::uint8_t {
   worn_out,        ///< Jobs started; the limit.
   failing,         ///< Recent failures; the limit.
   reclaimed,
+  storage_lost,
+  no_such_pool,
   found_cordoned,
-  never_registered,  ///< Time unregistered.
-  drained,           ///< Time since the cordon.
+  unregistered,  ///< Time unregistered.
+  drained,       ///< Time since the cordon.
 
   // For leaving a host alone.
   unknown_host,
   booting,        ///< Time since the launch.
   busy,           ///< Jobs running or reserved, or hosts attached.
   recently_used,  ///< Time idle; the time that it must be.
+  paid_for,       ///< Time that is billed whether or not it is used.
   cooling_down,   ///< Time since the last change; the cooldown.
   drain_limit,    ///< Drains under way; the limit.
   not_ranked,
