@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "ebb/fleet/changes.hpp"
+
+/// Brings the fleet into line with what the cloud really has.
+namespace ebb::detail {
+
+/// Takes a listing as the latest view, unless one that was requested later has overtaken it.
+[[nodiscard]] inline bool accept(View& view, const ListingTicket& ticket, Coverage coverage) {
+  if (ticket.sequence <= view.ticket.sequence) return false;
+  view.ticket = ticket;
+  view.coverage = coverage;
+  return coverage != Coverage::failed;
+}
+
+/// Takes on a host that carries our owner but that we have no record of.
+inline ManagedHost* adopt(Fleet& fleet, const CloudHost& listed) {
+  const Time now = fleet.now();
+  const Timeouts& timeouts = fleet.config.timeouts;
+  Pool* pool = fleet.pool_named(listed.pool);
+  const Time launched_at =
+      std::min(listed.launched_at ? fleet.clock.steady(*listed.launched_at) : now, now);
+  Pool& home = pool ? *pool : fleet.pools.front();
+  ManagedHost& host =
+      fleet.hosts.add(listed.id, home, home.offer_like(listed.offering), launched_at, now);
+  host.parent = listed.parent;
+  if (PendingLaunch* pending = fleet.pending_launch(listed.token)) {
+    pending->outstanding = std::max(pending->outstanding - 1, 0);
+    return &host;
+  }
+  // An earlier life may have orders for it on their way, and may have run jobs on it.
+  ++home.inherited;
+  host.cloud_settles_at = now + timeouts.cloud_lag;
+  host.scheduler_settles_at = now + timeouts.scheduler_lag;
+  if (now - launched_at > home.boot_time) host.builds = 1;
+  refresh(host);
+  if (!pool) retire(host, {Why::no_such_pool}, now);
+  if (host.builds_left == 0) retire(host, {Why::worn_out, 1, 1}, now);
+  return &host;
+}
+
+inline void take_cloud_state(ManagedHost& host, CloudState state, const ListingTicket& ticket) {
+  const bool stopped = state == CloudState::stopping || state == CloudState::stopped;
+  const bool settled = ticket.requested_at >= host.cloud_settles_at;
+  if (stopped && host.order.verb == Verb::resume && !settled) return;
+  if (!stopped && host.intent == Intent::stop && !settled) return;
+  host.cloud = state;
+  if (host.intent == Intent::terminate) return;
+  if (stopped) {
+    host.intent = Intent::stop;
+    host.scheduler = SchedulerState::unregistered;
+    host.booting_since.reset();
+  } else if (host.intent == Intent::stop) {
+    // The stop did not take, or someone else undid it.
+    host.intent = Intent::drain;
+    host.surplus = false;
+    host.unregistered_since = ticket.requested_at;
+    void_evidence(host);
+  } else if (host.pool->role == Role::storage && state == CloudState::running) {
+    mark_registered(host, SchedulerState::open, ticket.requested_at);
+  }
+  refresh(host);
+}
+
+/// A host is gone only once listings have lacked it for longer than they can lag.
+inline void drop_the_missing(Fleet& fleet, const ListingTicket& ticket) {
+  std::vector<ManagedHost*> gone;
+  for (Pool& pool : fleet.pools) {
+    for (ManagedHost* host : pool.hosts) {
+      if (host->cloud_listed_in == ticket.sequence || host->cloud_news > ticket.sequence) continue;
+      if (!host->missing_since) host->missing_since = ticket.requested_at;
+      if (host->order.is(Verb::terminate, Outcome::Status::done) ||
+          ticket.requested_at - *host->missing_since >= fleet.config.timeouts.cloud_lag) {
+        gone.push_back(host);
+      }
+    }
+  }
+  for (ManagedHost* host : gone) remove_host(fleet, *host, host->intent == Intent::terminate);
+}
+
+inline void settle_launches(Fleet& fleet, const ListingTicket& ticket, bool complete) {
+  std::erase_if(fleet.launches, [&](const PendingLaunch& pending) {
+    const Timeouts& timeouts = fleet.config.timeouts;
+    const Time visible_by = pending.last_sent + std::max(timeouts.cloud_lag, timeouts.retry * 2);
+    return pending.outstanding == 0 || (complete && ticket.requested_at >= visible_by);
+  });
+}
+
+inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const CloudListing& listing) {
+  if (!accept(fleet.cloud_view, ticket, listing.coverage)) return;
+  for (const CloudHost& listed : listing.hosts) {
+    if (listed.owner != fleet.config.owner) continue;
+    ManagedHost* host = fleet.hosts.find(listed.id);
+    if (listed.state == CloudState::terminated) {
+      if (host) remove_host(fleet, *host, true);
+      fleet.hosts.bury(listed.id, fleet.now());
+      continue;
+    }
+    if (!host && !fleet.hosts.is_dead(listed.id)) host = adopt(fleet, listed);
+    if (!host) continue;
+    host->cloud_listed_in = ticket.sequence;
+    host->missing_since.reset();
+    if (listing.coverage != Coverage::stale && host->cloud_news < ticket.sequence) {
+      take_cloud_state(*host, listed.state, ticket);
+    }
+  }
+  if (fleet.storage) {
+    for (Pool& pool : fleet.pools) {
+      for (ManagedHost* host : pool.hosts) fleet.hosts.attach_to_parent(*host);
+    }
+  }
+  const bool complete = listing.coverage == Coverage::complete;
+  if (complete) {
+    fleet.cloud_view.first_usable = std::min(fleet.cloud_view.first_usable, ticket.requested_at);
+    const Time lag_over = fleet.cloud_view.first_usable + fleet.config.timeouts.cloud_lag;
+    if (ticket.requested_at >= lag_over) fleet.earlier_launches_known = true;
+    drop_the_missing(fleet, ticket);
+  }
+  settle_launches(fleet, ticket, complete);
+}
+
+}  // namespace ebb::detail

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "ebb/fleet/cloud_sync.hpp"
+
+/// Brings the fleet into line with what the scheduler really has.
+namespace ebb::detail {
+
+inline void take_host(Fleet& fleet, ManagedHost& host, const SchedulerHost& listed,
+                      const ListingTicket& ticket) {
+  host.scheduler_listed_in = ticket.sequence;
+  if (listed.busy) host.busy = true;
+  if (host.scheduler_news > ticket.sequence) return;
+  host.busy = listed.busy;
+  if (host.intent == Intent::stop) {
+    if (!listed.cordoned) void_evidence(host);
+    return;
+  }
+  if (!listed.cordoned) {
+    if (host.order.is(Verb::uncordon, Outcome::Status::unknown)) {
+      host.order.status = Outcome::Status::done;
+    }
+    if (host.phase != Phase::open) mark_registered(host, SchedulerState::open, fleet.now());
+    return;
+  }
+  const bool may_trail =
+      host.order.verb == Verb::uncordon && ticket.requested_at < host.scheduler_settles_at;
+  if (host.intent == Intent::serve && may_trail) return;
+  // The scheduler remembers the cordon of a host that we stopped and have resumed.
+  const bool resumed = host.order.verb == Verb::resume && host.booting_since;
+  if (host.scheduler != SchedulerState::cordoned)
+    mark_registered(host, SchedulerState::cordoned, fleet.now());
+  if (host.intent == Intent::serve) {
+    // An earlier life may have sent it a terminate, so it is never reopened.
+    retire(host, {Why::found_cordoned}, fleet.now());
+    host.surplus = resumed;
+  }
+}
+
+inline void take_job(Fleet& fleet, const SchedulerJob& listed, const ListingTicket& ticket) {
+  std::optional<Time> since;
+  if (listed.since) since = std::min(fleet.clock.steady(*listed.since), fleet.now());
+  ManagedHost* host = listed.host ? fleet.hosts.find(*listed.host) : nullptr;
+  // Whatever we have heard since, this listing does not show the host empty.
+  if (host) host->proven_idle = false;
+  ManagedJob* job = fleet.jobs.find(listed.job.id);
+  if (job && job->news > ticket.sequence) return;
+  if (!job || (job->state == JobState::ended && !listed.host)) {
+    const auto admit_as_listed = listed.host || listed.held ? admit : admit_queued;
+    job = &admit_as_listed(fleet, listed.job, since.value_or(fleet.now()));
+  }
+  job->listed_in = ticket.sequence;
+  if (listed.host) {
+    if (job->state != JobState::running || job->host != host) start(fleet, *job, host, since);
+  } else if (listed.held) {
+    fleet.jobs.set_state(*job, JobState::held, fleet.now());
+  } else if (job->state == JobState::held || job->state == JobState::running) {
+    requeue(fleet, *job, fleet.now());
+  }
+}
+
+/// Jobs on a host that the listing omits stay, since that proves nothing about them.
+inline void end_unlisted_jobs(Fleet& fleet, const ListingTicket& ticket) {
+  const auto has_ended = [&ticket](const ManagedJob& job) {
+    if (job.listed_in == ticket.sequence || job.news > ticket.sequence) return false;
+    if (job.state == JobState::running && job.host) {
+      return job.host->scheduler_listed_in == ticket.sequence ||
+             job.host->cloud == CloudState::stopped;
+    }
+    return job.state != JobState::ended;
+  };
+  for (ManagedJob* job : fleet.jobs.where(has_ended))
+    fleet.jobs.end(*job, fleet.now(), fleet.now());
+}
+
+inline void mark_unregistered(Fleet& fleet, ManagedHost& host, const ListingTicket& ticket) {
+  if (host.scheduler == SchedulerState::unregistered) return;
+  host.scheduler = SchedulerState::unregistered;
+  host.unregistered_since = std::max(ticket.requested_at, fleet.now());
+  refresh(host);
+}
+
+/// When a host that stays unregistered is given up on.
+[[nodiscard]] inline Time registration_deadline(const ManagedHost& host, const Timeouts& timeouts) {
+  const Time dropped_out = host.unregistered_since + timeouts.unregistered;
+  if (!host.booting_since) return dropped_out;
+  return std::max(*host.booting_since + timeouts.boot,
+                  std::min(dropped_out, host.unregistered_since + timeouts.boot));
+}
+
+/// Whether a complete listing, once it has been taken in, would prove the host idle if it shows
+/// no job there.
+[[nodiscard]] inline bool could_prove_idle(const ManagedHost& host, const ListingTicket& ticket,
+                                           const Timeouts& timeouts) {
+  if (host.intent == Intent::serve || ticket.requested_at < host.scheduler_settles_at) return false;
+  if (host.scheduler != SchedulerState::unregistered) {
+    return host.cordon_confirmed && *host.cordon_confirmed < ticket.sequence;
+  }
+  return host.cordon_answered && *host.cordon_answered < ticket.sequence &&
+         ticket.requested_at >= registration_deadline(host, timeouts);
+}
+
+inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const SchedulerListing& listing) {
+  if (!accept(fleet.scheduler_view, ticket, listing.coverage)) return;
+  if (listing.coverage == Coverage::stale) return;
+  fleet.scheduler_view.first_usable =
+      std::min(fleet.scheduler_view.first_usable, ticket.requested_at);
+  const bool complete = listing.coverage == Coverage::complete;
+
+  for (const SchedulerHost& listed : listing.hosts) {
+    if (ManagedHost* host = fleet.hosts.find(listed.id)) take_host(fleet, *host, listed, ticket);
+  }
+  for (Pool& pool : fleet.pools) {
+    if (pool.role == Role::storage) continue;
+    for (ManagedHost* host : pool.hosts) {
+      const bool current = complete && host->scheduler_news < ticket.sequence;
+      if (current && host->scheduler_listed_in != ticket.sequence)
+        mark_unregistered(fleet, *host, ticket);
+      // Each job that the listing shows on the host takes this back.
+      host->proven_idle =
+          current && !host->busy && could_prove_idle(*host, ticket, fleet.config.timeouts);
+    }
+  }
+  for (const SchedulerJob& listed : listing.jobs) take_job(fleet, listed, ticket);
+  if (complete) end_unlisted_jobs(fleet, ticket);
+}
+
+}  // namespace ebb::detail
