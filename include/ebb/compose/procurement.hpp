@@ -1,0 +1,133 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ebb/compose/survey.hpp"
+#include "ebb/supply/slot_packer.hpp"
+#include "ebb/supply/supplier.hpp"
+
+namespace ebb::detail {
+
+/// Turns purchases into launches, with a storage slot for each host that needs one.
+class Procurement {
+ public:
+  explicit Procurement(Guard& guard) : guard_{guard}, fleet_{guard.fleet()} {
+    if (!fleet_.storage) return;
+    update_availability(fleet_, *fleet_.storage);
+    for (const ManagedHost* host : fleet_.storage->hosts) {
+      if (host->intent != Intent::serve || host->missing_since) continue;
+      const Offer& offer = fleet_.storage->offers[host->offer];
+      const int taken = static_cast<int>(host->attached.size()) + attaching_to(fleet_, host->id);
+      packer_.add({host->id, offer.offering.zone, offer.slots, taken});
+    }
+    for (const PendingLaunch& pending : fleet_.launches) {
+      if (pending.pool != fleet_.storage || !is_still_hoped_for(fleet_, pending)) continue;
+      for (int i = 0; i < pending.outstanding; ++i) expect_storage(pending.offer);
+    }
+  }
+
+  /// Returns how many of the hosts are provided for, now or once their storage host is known.
+  int buy(const Pool& pool, const Purchase& purchase, const Reason& reason) {
+    if (!pool.config.needs_storage)
+      return guard_.launch(pool, purchase.offer, purchase.count, reason);
+    const int allowed = std::min(purchase.count, guard_.allowance(pool, purchase.offer));
+    int provided = 0;
+    while (provided < allowed && buy_with_slot(pool, purchase.offer, allowed - provided, reason))
+      ++provided;
+    return provided;
+  }
+
+  /// Keeps the spare storage hosts, and no other unused ones.
+  void tend_storage() {
+    if (!fleet_.storage) return;
+    const int spare = fleet_.config.storage.spare_hosts;
+    const auto has_compute = [this](const std::string& zone) {
+      return std::ranges::any_of(fleet_.pools, [&zone](const Pool& pool) {
+        return pool.config.needs_storage &&
+               std::ranges::any_of(pool.offers, [&zone](const Offer& offer) {
+                 return offer.available && offer.offering.zone == zone;
+               });
+      });
+    };
+    for (int lacking = packer_.spares_lacking(spare); lacking > 0; --lacking) {
+      if (!open_storage(unlimited, has_compute)) break;
+    }
+    for (const HostId& id : packer_.removable(spare)) {
+      guard_.order(Verb::terminate, *fleet_.hosts.find(id), {Why::empty});
+    }
+    // Only a listing frees the slot of a host that is leaving.
+    for (const ManagedHost* storage : fleet_.storage->hosts) {
+      for (const ManagedHost* host : storage->attached) {
+        if (host->phase == Phase::leaving &&
+            fleet_.cloud_view.ticket.sequence <= host->order.planned)
+          guard_.want_listing();
+      }
+    }
+  }
+
+ private:
+  /// The same type in the same market, in another zone.
+  [[nodiscard]] static std::optional<std::size_t> twin_in(const std::string& zone, const Pool& pool,
+                                                          std::size_t offer) {
+    Offering wanted = pool.offers[offer].offering;
+    wanted.zone = zone;
+    const std::size_t twin = pool.offer_like(wanted);
+    if (pool.offers[twin].offering != wanted || !pool.offers[twin].available) return std::nullopt;
+    return twin;
+  }
+
+  bool buy_with_slot(const Pool& pool, std::size_t offer, int wanted, const Reason& reason) {
+    const StorageConfig& settings = fleet_.config.storage;
+    const std::string* only_zone = settings.pack_slots ? nullptr : &least_used_zone(pool, offer);
+    const auto usable = [&](const std::string& zone) {
+      return (!only_zone || zone == *only_zone) && twin_in(zone, pool, offer);
+    };
+    const StorageHost* slot = packer_.take_slot(usable);
+    if (!slot) {
+      if (settings.wait_for_zone && packer_.free_slots() > 0) return false;
+      if (!open_storage(wanted + static_cast<int>(pool.hosts.size()), usable)) return false;
+      slot = packer_.take_slot(usable);
+    }
+    bought_in_.push_back(slot->zone);
+    return !slot->id ||
+           guard_.launch(pool, *twin_in(slot->zone, pool, offer), 1, reason, slot->id) > 0;
+  }
+
+  /// Where a launch that knew nothing of slots would go, to keep zones even.
+  [[nodiscard]] const std::string& least_used_zone(const Pool& pool, std::size_t offer) const {
+    const auto use = [&](const Offer& candidate) {
+      const std::string& zone = candidate.offering.zone;
+      if (!twin_in(zone, pool, offer)) return std::ptrdiff_t{unlimited};
+      return std::ranges::count(bought_in_, zone) +
+             std::ranges::count_if(pool.hosts, [&](const ManagedHost* host) {
+               return pool.offers[host->offer].offering.zone == zone;
+             });
+    };
+    return std::ranges::min_element(pool.offers, {}, use)->offering.zone;
+  }
+
+  template <class Usable>
+  bool open_storage(int slots_wanted, Usable usable) {
+    const auto offer = SlotPacker::storage_to_open(fleet_.storage->offers, slots_wanted, usable);
+    const Reason reason{Why::storage_slots, static_cast<double>(fleet_.config.storage.spare_hosts)};
+    if (!offer || guard_.launch(*fleet_.storage, *offer, 1, reason) == 0) return false;
+    expect_storage(*offer);
+    return true;
+  }
+
+  void expect_storage(std::size_t offer) {
+    const Offer& coming = fleet_.storage->offers[offer];
+    packer_.add({.zone = coming.offering.zone, .slots = coming.slots});
+  }
+
+  Guard& guard_;
+  Fleet& fleet_;
+  SlotPacker packer_;
+  std::vector<std::string> bought_in_;
+};
+
+}  // namespace ebb::detail
