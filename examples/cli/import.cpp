@@ -20,12 +20,16 @@ namespace ebb::cli {
 namespace {
 
 void save(const Trace& trace, const std::string& path) {
-  const auto check = [&path](bool done) {
-    if (!done) throw std::system_error{errno, std::generic_category(), "cannot write " + path};
+  const bool to_standard_output = path == "-";
+  const auto check = [&](bool done) {
+    if (done) return;
+    throw std::system_error{errno, std::generic_category(),
+                            "cannot write " + (to_standard_output ? "the result" : path)};
   };
   // With T, zlib writes plain bytes.
+  const char* mode = path.ends_with(".gz") ? "wb" : "wbT";
   std::unique_ptr<gzFile_s, decltype(&gzclose)> file{
-      gzopen(path.c_str(), path.ends_with(".gz") ? "wb" : "wbT"), gzclose};
+      to_standard_output ? gzdopen(dup(STDOUT_FILENO), mode) : gzopen(path.c_str(), mode), gzclose};
   check(file != nullptr);
   io::write_csv(trace, [&](std::string_view line) {
     check(gzfwrite(line.data(), line.size(), 1, file.get()) == 1);
@@ -87,18 +91,13 @@ class Import final : public Command {
       throw UsageError{output_ + " is among the input; write the result somewhere else"};
     }
     const Trace trace = input_.read();
-    if (output_.empty() || output_ == "-") {
-      io::write_csv(trace, [](std::string_view line) { fmt::print("{}", line); });
-      std::fflush(stdout);
-    } else {
-      save(trace, output_);
-    }
+    save(trace, output_);
     print_summary(trace);
   }
 
  private:
   TraceInput input_;
-  std::string output_;
+  std::string output_ = "-";
 };
 
 const Registration<Import> registration{"import"};

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -135,6 +136,8 @@ int run(std::vector<std::string> arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // `ebb import | head` ends quietly, even under a parent that ignores this signal.
+  std::signal(SIGPIPE, SIG_DFL);
   try {
     const int status = run({argv + 1, argv + argc});
     // A full disk must not look like success.

@@ -23,7 +23,8 @@ class CsvFormat final : public TableFormat {
   }
 
   CsvFormat(Header& header, Intake& intake)
-      : times_{header.take({"queued_at", "queued"}), header.take({"created_at"}),
+      : times_{header.take({"queued_at", "queued"}),
+               {},
                header.take({"started_at", "started", "start_time"}),
                header.take({"finished_at", "completed_at", "finished", "end_time"})},
         names_{header.take({"source"}),

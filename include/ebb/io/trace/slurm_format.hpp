@@ -48,7 +48,10 @@ class SlurmFormat final : public TableFormat {
 
   /// sacct does not escape a `|` in a job's name.
   void narrow(Cells& row, std::size_t width) const override {
-    if (quoted_ || !name_ || !only_name_is_free_text_) return;
+    if (quoted_) return;
+    if (!name_ || !only_name_is_free_text_) {
+      throw InputError{fmt::format("a field holds a |, and it is unclear which; run {}", command)};
+    }
     const auto first = row.begin() + static_cast<std::ptrdiff_t>(name_.position);
     const auto last = first + static_cast<std::ptrdiff_t>(row.size() - width);
     *first = {first->data(), last->data() + last->size()};

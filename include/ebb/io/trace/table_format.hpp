@@ -33,12 +33,9 @@ class Header {
  public:
   using Names = std::initializer_list<std::string_view>;
 
-  Header(std::string_view line, char separator) : separator_{separator} {
-    Cells cells;
-    ascii::split(line, separator, cells);
-    titles_.assign(cells.begin(), cells.end());
+  Header(const Cells& cells, char separator)
+      : separator_{separator}, titles_{cells.begin(), cells.end()}, taken_(cells.size()) {
     for (const std::string_view title : cells) keys_.push_back(key_of(title));
-    taken_.resize(cells.size());
   }
 
   [[nodiscard]] char separator() const { return separator_; }

@@ -49,17 +49,20 @@ class TableReader {
   /// False if there is nothing but white space.
   bool find_header() {
     std::size_t titles = 0;
+    std::size_t bytes = 0;
     std::size_t nearest_line = 1;
     std::string problem =
         "found no header with started_at and finished_at, and this is neither "
         "JSON nor the output of sacct --parsable2";
     while (const auto line = next_line()) {
       if (ascii::trimmed(*line).empty()) continue;
+      bytes += line->size();
+      if (bytes > limits::row_bytes) break;
       if (line->find('\0') != std::string_view::npos) {
         throw InputError{"this is not text; save it as CSV, in UTF-8 or with a byte-order mark"};
       }
       for (const char separator : {',', ';', '\t', '|'}) {
-        header_.emplace(*line, separator);
+        header_ = as_header(*line, separator);
         if (choose_format()) return true;
         if (auto missing = missing_from(*header_, *line)) {
           problem = std::move(*missing);
@@ -71,6 +74,18 @@ class TableReader {
     if (titles == 0) return false;
     intake_.move_to(nearest_line);
     throw InputError{problem};
+  }
+
+  /// A title need not be valid CSV, and then it has no columns.
+  static Header as_header(std::string_view line, char separator) {
+    CsvCells csv{separator};
+    Cells cells;
+    try {
+      csv.feed(line, cells);
+    } catch (const InputError&) {
+      cells.clear();
+    }
+    return {cells, separator};
   }
 
   bool choose_format() {

@@ -1,0 +1,12 @@
+option(EBB_BUILD_FUZZERS "Build the libFuzzer targets, which need clang" OFF)
+if(NOT EBB_BUILD_FUZZERS)
+  return()
+endif()
+
+foreach(name IN ITEMS table json)
+  ebb_add_program(fuzz_${name} SOURCES ${name}.cpp LINK ebb::io)
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(fuzz_${name} PRIVATE ${sanitizers})
+  target_compile_definitions(fuzz_${name} PRIVATE _GLIBCXX_ASSERTIONS)
+  target_link_options(fuzz_${name} PRIVATE ${sanitizers})
+endforeach()

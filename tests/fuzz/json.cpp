@@ -1,0 +1,13 @@
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "check_reading.hpp"
+
+/// The JSON of GitHub, GitLab and Buildkite.
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string input{data, data + size};
+  if (ebb::io::JsonReader::recognises(input)) ebb::fuzz::check_reading(input);
+  return 0;
+}
