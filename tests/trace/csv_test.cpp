@@ -1,5 +1,7 @@
 #include <rapidcheck.h>
 
+#include <map>
+
 #include "reading.hpp"
 
 namespace ebb::test::csv {
@@ -107,10 +109,19 @@ TEST_CASE("rows that are not jobs are counted by reason, and equal rows are all 
 }
 
 TEST_CASE("jobs that arrive together keep the order of their rows") {
-  std::string text = times + "\n";
-  for (int row = 0; row < 100; ++row) text += fmt::format("{},5,{}\n", 1 - row % 2, 6 + row);
-  CHECK(std::ranges::is_sorted(read_text(text).trace.jobs, {}, [](const TraceJob& job) {
-    return std::pair{job.queued_at, job.finished_at};
+  CHECK(rc::check([] {
+    std::string text = times + "\n";
+    std::multimap<int, int> finishes;
+    for (const int arrival : *rc::gen::container<std::vector<int>>(rc::gen::inRange(0, 9))) {
+      const int finish = 11 + static_cast<int>(finishes.size());
+      finishes.emplace(arrival, finish);
+      text += fmt::format("{},10,{}\n", arrival, finish);
+    }
+    const auto finish_of = [](const TraceJob& job) {
+      return job.finished_at.time_since_epoch() / std::chrono::seconds{1};
+    };
+    const auto second_of = [](const auto& entry) { return entry.second; };
+    RC_ASSERT(std::ranges::equal(read_text(text).trace.jobs, finishes, {}, finish_of, second_of));
   }));
 }
 

@@ -108,8 +108,8 @@ TEST_CASE("a GitLab job arrives when it became pending, not when it was created"
                 "started_at": "2026-03-04 09:10:00 UTC", "finished_at": "2026-03-04 09:15:00 UTC",
                 "queued_duration": 2.5, "runner": {"tags": ["docker"]}}],
     "project": {"path_with_namespace": "acme/tools/api"}})";
-  for (const std::string& text :
-       {job.dump(), job_hook, pipeline_hook, job.dump() + job_hook + pipeline_hook}) {
+  const std::string all = job.dump() + job_hook + pipeline_hook;
+  for (const std::string& text : {job.dump(), job_hook, pipeline_hook, all}) {
     CHECK(
         rows_of(text) ==
         dated("@09:57.500Z,@10:00Z,@15:00Z,gitlab,acme/tools,api,test,,unit,,,,failure,docker\n"));

@@ -14,7 +14,8 @@ namespace ebb::io {
 
 /// An apostrophe in front makes a spreadsheet take the cell as text.
 [[nodiscard]] inline std::string with_formula_guard(std::string text) {
-  return needs_formula_guard(text) ? "'" + text : text;
+  if (needs_formula_guard(text)) text.insert(text.begin(), '\'');
+  return text;
 }
 
 [[nodiscard]] constexpr std::string_view without_formula_guard(std::string_view cell) {

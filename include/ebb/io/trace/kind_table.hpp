@@ -78,6 +78,9 @@ class KindTable {
 
  private:
   static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+  /// Roughly what a string and an entry take beyond their text.
+  static constexpr std::size_t text_overhead = 40;
+  static constexpr std::size_t kind_overhead = 96;
 
   struct Hash {
     std::size_t operator()(const JobKind& kind) const {
@@ -99,12 +102,11 @@ class KindTable {
       if (status == U_INVALID_CHAR_FOUND) {
         throw InputError{excerpt(text) + " is not UTF-8; save the file with that encoding"};
       }
-      bytes_ += sizeof text + text.size();
+      bytes_ += text_overhead + text.size();
     };
     for (const auto name : kind_names) admit_text(kind.*name);
     std::ranges::for_each(kind.labels, admit_text);
-    constexpr std::size_t bookkeeping = 96;
-    bytes_ += bookkeeping;
+    bytes_ += kind_overhead;
     if (bytes_ > limits::kind_bytes) {
       throw InputError{fmt::format("the names of {} distinct jobs pass the limit of {} MiB",
                                    kinds_.size(), limits::kind_bytes / limits::mebibyte)};

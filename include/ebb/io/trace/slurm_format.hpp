@@ -54,7 +54,7 @@ class SlurmFormat final : public TableFormat {
     }
     const auto first = row.begin() + static_cast<std::ptrdiff_t>(name_.position);
     const auto last = first + static_cast<std::ptrdiff_t>(row.size() - width);
-    *first = {first->data(), last->data() + last->size()};
+    *first = {first->begin(), last->end()};
     row.erase(first + 1, last + 1);
   }
 

@@ -63,9 +63,7 @@ class TraceBuilder {
 
   [[nodiscard]] ReadResult finish() && {
     drop_repeats();
-    if (!std::ranges::is_sorted(jobs_, {}, &TraceJob::queued_at)) {
-      std::ranges::stable_sort(jobs_, {}, &TraceJob::queued_at);
-    }
+    sort_by_arrival();
     if (!jobs_.empty()) {
       refuse_day_numbers();
       check_span();
@@ -146,6 +144,24 @@ class TraceBuilder {
       jobs_[kept++] = jobs_[row];
     }
     jobs_.resize(kept);
+  }
+
+  /// Ties keep their order. libstdc++ 12's `stable_sort` does not compile cleanly under clang.
+  void sort_by_arrival() {
+    if (std::ranges::is_sorted(jobs_, {}, &TraceJob::queued_at)) return;
+    std::vector<std::pair<Time, std::size_t>> order;
+    order.reserve(jobs_.size());
+    for (const TraceJob& job : jobs_) order.emplace_back(job.queued_at, order.size());
+    std::ranges::sort(order);
+    // Follows each cycle of the permutation, since a second copy of the jobs may not fit.
+    for (std::size_t first = 0; first < order.size(); ++first) {
+      for (std::size_t to = first;;) {
+        const std::size_t from = std::exchange(order[to].second, to);
+        if (from == first) break;
+        std::swap(jobs_[to], jobs_[from]);
+        to = from;
+      }
+    }
   }
 
   /// A spreadsheet's 46027.5 is a noon in 2026, and as Unix seconds a noon in 1970.
