@@ -144,8 +144,7 @@ class BasicAutoscaler {
  private:
   static constexpr std::size_t shortlist_length = 16;
 
-  [[nodiscard]] static const Config& checked(const Config& config,
-                                             const std::vector<PoolPolicies>& policies) {
+  [[nodiscard]] static Config checked(Config config, const std::vector<PoolPolicies>& policies) {
     Problems problems = validate(config);
     Checklist{problems}.expect(policies.size() == config.pools.size(), "policies",
                                "must be given for each pool");

@@ -53,7 +53,7 @@ namespace ebb::detail {
 }
 
 [[nodiscard]] inline bool may_resume(const Fleet& fleet, const ManagedHost& host) {
-  const bool orphaned = host.parent && !fleet.hosts.find(*host.parent);
+  const bool orphaned = host.parent && fleet.hosts.find(*host.parent) == nullptr;
   return host.intent == Intent::stop && host.cloud == CloudState::stopped && host.builds_left > 0 &&
          host.pool->config.standby && !orphaned && !host.missing_since &&
          !is_too_old(host, fleet.now());

@@ -30,7 +30,7 @@ inline void see_off(Guard& guard, ManagedHost& host) {
   }
   if (needs_cordon(host)) {
     guard.order(Verb::cordon, host, host.cause);
-  } else if (!host.has_work() && !(host.surplus && host.phase == Phase::draining)) {
+  } else if (!host.has_work() && (!host.surplus || host.phase != Phase::draining)) {
     const bool again = host.intent == Intent::terminate;
     guard.order(
         Verb::terminate, host,

@@ -81,6 +81,12 @@ inline void drop_the_missing(Fleet& fleet, const ListingTicket& ticket) {
   for (ManagedHost* host : gone) remove_host(fleet, *host, host->intent == Intent::terminate);
 }
 
+inline void attach_to_parents(Fleet& fleet) {
+  for (Pool& pool : fleet.pools) {
+    for (ManagedHost* host : pool.hosts) fleet.hosts.attach_to_parent(*host);
+  }
+}
+
 inline void settle_launches(Fleet& fleet, const ListingTicket& ticket, bool complete) {
   std::erase_if(fleet.launches, [&](const PendingLaunch& pending) {
     const Timeouts& timeouts = fleet.config.timeouts;
@@ -107,11 +113,7 @@ inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const CloudList
       take_cloud_state(*host, listed.state, ticket);
     }
   }
-  if (fleet.storage) {
-    for (Pool& pool : fleet.pools) {
-      for (ManagedHost* host : pool.hosts) fleet.hosts.attach_to_parent(*host);
-    }
-  }
+  if (fleet.storage) attach_to_parents(fleet);
   const bool complete = listing.coverage == Coverage::complete;
   if (complete) {
     fleet.cloud_view.first_usable = std::min(fleet.cloud_view.first_usable, ticket.requested_at);

@@ -63,7 +63,7 @@ struct Fleet {
                                              .max_hosts = config.storage.max_hosts},
                                   Role::storage);
   }
-  Fleet(Fleet&&) = default;
+  Fleet(Fleet&&) noexcept = default;
   Fleet& operator=(Fleet&&) = default;
 
   [[nodiscard]] Time now() const { return clock.now(); }

@@ -102,7 +102,8 @@ class Hosts {
   /// Gives the host a slot on its storage host, if that is known by now.
   void attach_to_parent(ManagedHost& host) {
     ManagedHost* parent = host.parent ? find(*host.parent) : nullptr;
-    if (!parent || std::ranges::find(parent->attached, &host) != parent->attached.end()) return;
+    if (!parent) return;
+    if (std::ranges::find(parent->attached, &host) != parent->attached.end()) return;
     parent->attached.push_back(&host);
     update_fill(*parent);
   }

@@ -41,23 +41,24 @@ class RoomIndex {
     host.slot.reset();
   }
 
-  /// Shows `visit` the hosts that fit `needs` until it returns true, and says whether it did.
+  /// Shows `visit` the hosts that fit `needs` until it returns true.
   template <class Visit>
-  bool find(const Resources& needs, Search search, Visit visit) const {
+  void find(const Resources& needs, Search search, Visit visit) const {
     std::uint64_t left = occupied_ & ~(bit(bucket_of(needs.cpu)) - 1);
     while (left != 0) {
       const auto bucket = static_cast<std::size_t>(
           search == Search::tightest ? std::countr_zero(left) : 63 - std::countl_zero(left));
       for (ManagedHost* host : buckets_[bucket]) {
-        if (host->can_take(needs) && visit(*host)) return true;
+        if (host->can_take(needs) && visit(*host)) return;
       }
       left &= ~bit(bucket);
     }
-    return false;
   }
 
   [[nodiscard]] bool has_room_for(const Resources& needs) const {
-    return find(needs, Search::roomiest, [](const Host&) { return true; });
+    bool found = false;
+    find(needs, Search::roomiest, [&found](const Host&) { return found = true; });
+    return found;
   }
 
  private:

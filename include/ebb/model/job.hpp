@@ -25,6 +25,7 @@ struct JobIdentity {
   Bytes memory{};
 };
 
+// NOLINTNEXTLINE(performance-enum-size): it holds a 64-bit hash.
 enum class Fingerprint : std::uint64_t { none = 0 };
 
 /// A job's identity at four widths, from `job_keys`. Any of them may be `none`.
