@@ -105,6 +105,11 @@ inline constexpr auto size_units = std::to_array<Unit>({{"TiB", 1 << 20},
   return static_cast<int>(*number);
 }
 
+[[nodiscard]] inline bool parse_boolean(std::string_view text) {
+  if (text != "true" && text != "false") detail::refuse(text, "true or false");
+  return text == "true";
+}
+
 /// `180s`, `1h30m`, `1.5h` or `0`.
 [[nodiscard]] inline Duration parse_duration(std::string_view text) {
   const auto milliseconds = detail::sum_of_terms(text, detail::time_units);
