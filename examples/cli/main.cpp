@@ -43,9 +43,22 @@ int fail(int status, std::string_view message) {
   return status;
 }
 
+/// CLI11 indents each line of a description, but does not break long ones.
+std::string wrapped(std::string text) {
+  constexpr std::size_t width = 50;
+  for (std::size_t line = 0; text.size() - line > width;) {
+    const std::size_t space = text.rfind(' ', line + width);
+    if (space == std::string::npos || space < line) break;
+    text[space] = '\n';
+    line = space + 1;
+  }
+  return text;
+}
+
 void add_option(CLI::App& app, const Option& option) {
+  const std::string help = wrapped(option.help);
   if (option.arity == Arity::flag) {
-    app.add_flag_callback(option.names, [option] { option.take({}); }, option.help);
+    app.add_flag_callback(option.names, [option] { option.take({}); }, help);
     return;
   }
   const auto take_each = [option](const CLI::results_t& values) {
@@ -56,7 +69,7 @@ void add_option(CLI::App& app, const Option& option) {
     }
     return true;
   };
-  CLI::Option* added = app.add_option(option.names, take_each, option.help);
+  CLI::Option* added = app.add_option(option.names, take_each, help);
   added->type_name(option.value)->required(option.arity == Arity::required);
   if (option.arity == Arity::any_number) {
     added->expected(1, -1)->allow_extra_args(!option.names.starts_with('-'));
@@ -115,7 +128,8 @@ int run(std::vector<std::string> arguments) {
   }
   if (arguments.front() == "help") {
     arguments.erase(arguments.begin());
-    arguments.emplace_back("--help");
+    if (arguments.empty() || commands().contains(arguments.front()))
+      arguments.emplace_back("--help");
   }
   try {
     app.parse(std::vector<std::string>{arguments.rbegin(), arguments.rend()});

@@ -93,6 +93,7 @@ TEST_CASE_METHOD(Shell, "each sort of failure has its own status, and leaves no 
   const auto [line, status, message] = GENERATE(table<std::string, int, std::string>({
       {"ebb", 2, "Usage: ebb"},
       {"ebb imprt", 2, "unknown command 'imprt'; did you mean import?"},
+      {"ebb help imprt", 2, "did you mean import?"},
       {"ebb import jobs.csv --lable=x", 2, "unknown option '--lable'; did you mean --label?"},
       {"ebb import jobs.csv --label-size large", 2, "--label-size: 'large' is not like"},
       {"ebb import . -o jobs.csv", 2, "jobs.csv is among the input"},

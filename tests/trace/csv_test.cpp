@@ -155,11 +155,16 @@ TEST_CASE("dates that never show their order are refused, unless it is given") {
 }
 
 TEST_CASE("local times follow their zone through a change of clocks") {
-  const std::string text = times + "\n2026-03-29 01:30,2026-03-29 01:30,2026-03-29 03:30\n";
+  const std::string text =
+      times + "\n2026-03-29 01:30:00,2026-03-29 01:30:00,2026-03-29 03:30:00\n";
   const Trace trace = read_text(text, {.time_zone = io::load_time_zone("Europe/Berlin")}).trace;
   CHECK(trace.jobs.at(0).started_at == io::parse_time("2026-03-29T00:30:00Z"));
   CHECK(trace.jobs.at(0).duration() == std::chrono::hours{1});
   CHECK(summary_of(text) == "in:2: times without a zone are read as UTC.");
+}
+
+TEST_CASE("times that have lost their seconds are noted") {
+  CHECK_HOLDS(summary_of(replaced(clean, ":00Z", "Z")), "in:2: times have no seconds");
 }
 
 TEST_CASE("labels select jobs and give them sizes") {

@@ -69,6 +69,15 @@ TEST_CASE("a GitHub job counts once for each time that it ran") {
   CHECK(read_text(job + again.dump()).trace.jobs.size() == 2);
 }
 
+TEST_CASE("a run of which a page is missing is noted") {
+  const auto page = [](int id) {
+    const Json job = with(github_job, fmt::format(R"({{"id": {}}})", id));
+    return Json{{"total_count", 3}, {"jobs", {job}}}.dump() + "\n";
+  };
+  CHECK_HOLDS(summary_of(page(1) + page(2)), "in:1: the input has only 2 of this run's 3 jobs");
+  CHECK(summary_of(page(1) + page(2) + page(3)).empty());
+}
+
 TEST_CASE("GitHub jobs that took no runner are left out") {
   const Json jobs{
       with(github_job, R"({"status": "in_progress", "conclusion": null, "completed_at": null})"),

@@ -30,6 +30,7 @@ struct WrittenTime {
   /// In UTC if `has_zone`, and otherwise the reading of a clock somewhere.
   Time time{};
   bool has_zone = false;
+  bool has_seconds = false;
   /// The order that this date proves, as 25/04/2026 does.
   DateOrder order = DateOrder::unknown;
 };
@@ -79,6 +80,15 @@ class TimeScanner {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(characters), rest_.size()));
   }
 
+  /// Spreadsheets and browsers put a no-break space, wide or narrow, before AM and PM.
+  void skip_spaces() {
+    while (skip(' ') || skip("\u00a0") || skip("\u202f")) continue;
+  }
+
+  [[nodiscard]] bool only_letters_remain() const {
+    return !rest_.empty() && std::ranges::all_of(rest_, ascii::is_letter);
+  }
+
   [[nodiscard]] bool at_digit() const { return !rest_.empty() && ascii::is_digit(rest_.front()); }
 
   Number number(int most_digits) {
@@ -115,6 +125,7 @@ class TimeScanner {
     result_.time =
         Time{milliseconds ? Duration{read.value} : Duration{read.value * 1000} + fraction()};
     result_.has_zone = true;
+    result_.has_seconds = true;
     return true;
   }
 
@@ -194,10 +205,11 @@ class TimeScanner {
     if (!skip(':')) refuse();
     Duration past_hour = std::chrono::minutes{two_digits_below(60)};
     if (skip(':')) {
+      result_.has_seconds = true;
       past_hour += std::chrono::seconds{two_digits_below(61)};
       past_hour += fraction();
     }
-    while (skip(' ')) continue;
+    skip_spaces();
     if (const bool afternoon = skip("pm"); afternoon || skip("am")) {
       if (hour > 12) refuse();
       hour = hour % 12 + (afternoon ? 12 : 0);
@@ -206,16 +218,17 @@ class TimeScanner {
   }
 
   void scan_zone() {
-    while (skip(' ')) continue;
+    skip_spaces();
     result_.has_zone = skip('z') || skip("utc") || skip("gmt");
     if (const bool east = skip('+'); east || skip('-')) {
       Duration offset = std::chrono::hours{two_digits_below(24)};
       if (skip(':') || at_digit()) offset += std::chrono::minutes{two_digits_below(60)};
       result_.time += east ? -offset : offset;
       result_.has_zone = true;
-      skip(" utc");
+      // Go follows the offset with the zone's abbreviation.
+      if (skip(' ') && only_letters_remain()) rest_ = {};
     }
-    if (!result_.has_zone && !rest_.empty() && std::ranges::all_of(rest_, ascii::is_letter)) {
+    if (!result_.has_zone && only_letters_remain()) {
       refuse("is ambiguous: zones share abbreviations, so give an offset such as +01:00");
     }
   }

@@ -25,6 +25,9 @@ class Intake {
 
   void add(const JobRecord& record) { builder_.add(record, place_); }
   void leave_out(LeftOut reason) { builder_.leave_out(reason); }
+  void add_page(std::string_view list, std::size_t on_page, std::size_t total) {
+    builder_.pages().add(list, on_page, total, place_);
+  }
   void note(std::string_view topic, std::string_view text) { builder_.note(topic, place_, text); }
 
   [[nodiscard]] bool knows_date_order() const { return order_ != DateOrder::unknown; }
@@ -47,6 +50,11 @@ class Intake {
     try {
       const WrittenTime written = scan_time(text, order_);
       if (!knows_date_order()) order_ = written.order;
+      if (!written.has_seconds) {
+        note("seconds",
+             "times have no seconds, so short jobs are lost; a spreadsheet drops them "
+             "unless the cells' format shows them");
+      }
       return written.has_zone ? written.time : from_local(written.time);
     } catch (const AmbiguousDate& error) {
       throw AmbiguousDate{fmt::format("{}: {}", field, error.what())};

@@ -4,7 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstddef>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "ebb/io/trace/buildkite.hpp"
 #include "ebb/io/trace/github.hpp"
@@ -50,6 +54,8 @@ class JsonReader {
                        !(object.holder == "jobs" && value.has("run_id"));
     bool taken = !waits && add(value, {});
     if (!taken) taken = add_jobs_of(value);
+    if (jobs_on_page_ > 0 && !taken && value.has("jobs")) end_page(value);
+    if (object.outermost) jobs_on_page_ = 0;
     found_job_ = found_job_ || taken;
     if (object.outermost && !std::exchange(found_job_, false)) pass_over(value);
     return taken;
@@ -69,6 +75,8 @@ class JsonReader {
     bool known = true;
     if (github::is_rest_job(job)) {
       intake_.add(github::rest_record(job, around, intake_));
+      run_ = job["run_id"].text();
+      ++jobs_on_page_;
     } else if (github::is_cli_job(job)) {
       intake_.add(github::cli_record(job, around, intake_));
     } else if (gitlab_jobs::is_job(job) && !gitlab_jobs::is_trigger(job)) {
@@ -82,6 +90,15 @@ class JsonReader {
     }
     in_job_ = false;
     return known;
+  }
+
+  /// GitHub lists 30 of a run's jobs unless asked for more, and says how many there are.
+  void end_page(JsonValue page) {
+    const std::string_view text = page["total_count"].text();
+    std::size_t total = 0;
+    std::from_chars(text.data(), text.data() + text.size(), total);
+    intake_.move_to(page.line());
+    intake_.add_page(run_, std::exchange(jobs_on_page_, 0), total);
   }
 
   void pass_over(JsonValue value) {
@@ -103,6 +120,8 @@ class JsonReader {
   /// Whether the present outermost object has held a job.
   bool found_job_ = false;
   bool in_job_ = false;
+  std::string run_;
+  std::size_t jobs_on_page_ = 0;
 };
 
 }  // namespace ebb::io

@@ -22,7 +22,7 @@ inline constexpr std::size_t held_bytes = 256 * mebibyte;
 inline constexpr std::uint64_t expansion = 500;
 inline constexpr std::uint64_t expansion_free_bytes = 16 * mebibyte;
 
-inline constexpr std::size_t jobs = 16'000'000;
+inline constexpr std::size_t jobs = 12'000'000;
 /// The memory that distinct jobs take, with their names and labels.
 inline constexpr std::size_t kind_bytes = 600 * mebibyte;
 inline constexpr double amount = 1e12;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <string_view>
 #include <utility>
@@ -28,7 +29,7 @@ class Repeats {
 
   /// Marks which of `count` rows are repeats, and forgets them all.
   [[nodiscard]] std::vector<bool> extract(std::size_t count) {
-    std::vector<Claim> claims = std::exchange(claims_, {});
+    std::deque<Claim> claims = std::exchange(claims_, {});
     std::ranges::sort(claims);
     std::vector<bool> repeated(count);
     for (std::size_t i = 1; i < claims.size(); ++i) {
@@ -47,7 +48,7 @@ class Repeats {
     friend auto operator<=>(const Claim&, const Claim&) = default;
   };
 
-  std::vector<Claim> claims_;
+  std::deque<Claim> claims_;
 };
 
 }  // namespace ebb::io

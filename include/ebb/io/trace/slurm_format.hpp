@@ -16,7 +16,8 @@ class SlurmFormat final : public TableFormat {
  public:
   static constexpr std::string_view command =
       "sacct --parsable2 --format "
-      "JobIDRaw,Cluster,Account,User,Partition,Eligible,Start,End,State,AllocTRES,JobName";
+      "JobIDRaw,Cluster,Account,User,Partition,Eligible,Start,End,State,AllocTRES,JobName "
+      "--allusers --allocations --duplicates --starttime now-30days";
 
   [[nodiscard]] static bool has_id(const Header& header) {
     return header.has({"JobIDRaw", "JobID"});

@@ -15,19 +15,13 @@
 #include "ebb/io/trace/job_record.hpp"
 #include "ebb/io/trace/kind_table.hpp"
 #include "ebb/io/trace/limits.hpp"
+#include "ebb/io/trace/pages.hpp"
+#include "ebb/io/trace/place.hpp"
 #include "ebb/io/trace/read_options.hpp"
 #include "ebb/io/trace/read_summary.hpp"
 #include "ebb/io/trace/repeats.hpp"
 
 namespace ebb::io {
-
-/// A line of a file.
-struct Place {
-  std::string file{};
-  std::size_t line = 1;
-
-  [[nodiscard]] std::string text() const { return fmt::format("{}:{}", printable(file), line); }
-};
 
 struct ReadResult {
   Trace trace{};
@@ -43,6 +37,7 @@ class TraceBuilder {
   ~TraceBuilder() = default;
 
   [[nodiscard]] const ReadOptions& options() const { return options_; }
+  [[nodiscard]] Pages& pages() { return pages_; }
 
   void add(const JobRecord& record, const Place& place) {
     if (const auto reason = try_add(record, place)) leave_out(*reason);
@@ -62,6 +57,7 @@ class TraceBuilder {
   }
 
   [[nodiscard]] ReadResult finish() && {
+    note_missing_pages();
     drop_repeats();
     sort_by_arrival();
     if (!jobs_.empty()) {
@@ -100,9 +96,7 @@ class TraceBuilder {
     refuse_absurd("started", job.started_at, "finished", job.finished_at);
     if (job.duration() <= Duration{}) return LeftOut::no_duration;
     refuse_absurd("was queued", job.queued_at, "started", job.started_at);
-    if (jobs_.size() == limits::jobs) {
-      throw InputError{fmt::format("there are more jobs than the limit of {}", limits::jobs)};
-    }
+    make_room();
 
     job.kind = *kind;
     if (record.ending == Ending::failure) job.conclusion = Conclusion::failure;
@@ -119,6 +113,15 @@ class TraceBuilder {
     return std::nullopt;
   }
 
+  /// Doubling past the limit would run out of memory before the limit could be named.
+  void make_room() {
+    if (jobs_.size() == limits::jobs) {
+      throw InputError{
+          fmt::format("there are more jobs than the limit of {}; read fewer dates", limits::jobs)};
+    }
+    if (jobs_.size() == jobs_.capacity()) jobs_.reserve(std::min(2 * jobs_.size(), limits::jobs));
+  }
+
   static Arrival arrival_of(const JobRecord& record) {
     if (record.queued_at) return Arrival::known;
     return record.submitted_at ? Arrival::submission : Arrival::start;
@@ -129,6 +132,15 @@ class TraceBuilder {
     throw InputError{fmt::format("the job {} at {} and {} at {}, over the limit of {} days apart",
                                  began, format_time(from), ended, format_time(to),
                                  limits::interval.count())};
+  }
+
+  void note_missing_pages() {
+    const auto list = pages_.least_complete();
+    if (!list) return;
+    note("pages", list->place,
+         fmt::format("the input has only {} of this run's {} jobs; export every page, as "
+                     "gh api --paginate does",
+                     list->seen, list->total));
   }
 
   void drop_repeats() {
@@ -212,6 +224,7 @@ class TraceBuilder {
   ReadOptions options_;
   KindTable kinds_{options_};
   Repeats repeats_;
+  Pages pages_;
   std::vector<TraceJob> jobs_;
   std::vector<Arrival> arrivals_;
   Extreme earliest_{never};
