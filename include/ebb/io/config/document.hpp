@@ -50,6 +50,8 @@ struct Setting {
 struct Document {
   /// What messages call the file.
   std::string name{};
+  /// It is TOML.
+  bool has_headers = false;
   /// The first is the top of the file, and each comes after its parent.
   std::deque<Setting> settings{};
 

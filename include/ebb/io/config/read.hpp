@@ -10,19 +10,13 @@
 
 #include "ebb/io/config/keys.hpp"
 #include "ebb/io/config/table.hpp"
+#include "ebb/io/enum_names.hpp"
 #include "ebb/io/time_zone.hpp"
 #include "ebb/io/units.hpp"
 #include "ebb/model/validate.hpp"
 #include "ebb/schedule/minimum.hpp"
 
 namespace ebb::io {
-
-[[nodiscard]] inline Market parse_market(std::string_view text) {
-  if (text == "spot") return Market::spot;
-  if (text != "on_demand" && text != "on-demand") detail::refuse(text, "on_demand or spot");
-  return Market::on_demand;
-}
-
 namespace detail {
 
 inline void parse_into(int& value, std::string_view text) {
@@ -41,7 +35,7 @@ inline void parse_into(bool& value, std::string_view text) { value = parse_boole
 inline void parse_into(double& value, std::string_view text) { value = parse_number(text); }
 inline void parse_into(Bytes& value, std::string_view text) { value = parse_size(text); }
 inline void parse_into(Money& value, std::string_view text) { value = money(parse_number(text)); }
-inline void parse_into(Market& value, std::string_view text) { value = parse_market(text); }
+inline void parse_into(Market& value, std::string_view text) { value = parse_name<Market>(text); }
 inline void parse_into(WaitTarget& value, std::string_view text) {
   value = parse_wait_target(text);
 }

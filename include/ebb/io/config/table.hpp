@@ -17,8 +17,9 @@
 
 namespace ebb::io {
 
-/// A table of a settings file. It remembers which keys were asked for, so that a mistyped one can
-/// be refused. Copies share the file. Errors are `InputError`s that name the file, line and key.
+/// A table of a TOML file, or an object of a JSON one. It remembers which keys were asked for, so
+/// that a mistyped one can be refused. Copies share the file. Errors are `InputError`s that name
+/// the file, line and key.
 class Table {
   using Setting = detail::Setting;
   using Kind = Setting::Kind;
@@ -99,6 +100,12 @@ class Table {
     return opened;
   }
 
+  /// As `tables`, but the key must be there, even if its list is empty.
+  [[nodiscard]] std::vector<Table> require_tables(std::string_view key) const {
+    if (!has(key)) fail_as_missing(key);
+    return tables(key);
+  }
+
   /// Lets `key` pass unread, as belonging to another program. If it is read, it is still checked.
   void skip(std::string_view key) const {
     if (Setting* setting = look_up(key))
@@ -113,7 +120,7 @@ class Table {
           setting.use == Setting::Use::none && setting.parent->use == Setting::Use::read;
       if (unknown && (!first || setting.line < first->line)) first = &setting;
     }
-    if (first) fail(*first, "unknown key" + hint_for(*first));
+    if (first) fail(*first, complaint_about(*first));
   }
 
   /// A message about a key or a path such as `pools[0].name`, with the nearest line there is.
@@ -186,20 +193,22 @@ class Table {
     fail(key, "must be given");
   }
 
-  [[nodiscard]] std::string hint_for(const Setting& unknown) const {
+  [[nodiscard]] std::string complaint_about(const Setting& unknown) const {
     const auto knows = [&unknown](const Setting& table) {
       return std::ranges::count(table.known_keys, unknown.key) > 0;
     };
+    if (unknown.parent->find(unknown.key) != &unknown) return "is given twice";
     // The usual slip in TOML: a key below a table's header belongs to that table.
     for (const Setting* above = unknown.parent->parent; above; above = above->parent) {
       if (!knows(*above)) continue;
-      return fmt::format(" here; it belongs {}, above any table header that follows",
-                         above->parent ? "in " + above->path() : "at the top of the file");
+      return fmt::format("unknown key here; it belongs {}{}",
+                         above->parent ? "in " + above->path() : "at the top of the file",
+                         document_->has_headers ? ", above any table header that follows" : "");
     }
-    std::string hint = did_you_mean(unknown.key, unknown.parent->known_keys);
+    const std::string hint = did_you_mean(unknown.key, unknown.parent->known_keys);
     const auto home = std::ranges::find_if(document_->settings, knows);
-    if (!hint.empty() || home == document_->settings.end()) return hint;
-    return " here; it belongs in " + home->path();
+    if (!hint.empty() || home == document_->settings.end()) return "unknown key" + hint;
+    return "unknown key here; it belongs in " + home->path();
   }
 
   std::shared_ptr<detail::Document> document_;

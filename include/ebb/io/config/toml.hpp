@@ -3,19 +3,18 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <istream>
 #include <memory>
 #include <sstream>
 #include <string>
-#include <system_error>
 #include <utility>
 #include <vector>
 
 #include "ebb/io/config/table.hpp"
 #include "ebb/io/gitlab/document.hpp"
+#include "ebb/io/open_file.hpp"
 
 /// toml++ is slow to compile, so include this in one file of a program and pass the `Table` on.
 namespace ebb::io {
@@ -57,7 +56,8 @@ inline void copy_value(const toml::node& node, Setting& setting) {
 /// `name` is what messages call it. Throws `InputError`, which quotes nothing from the file.
 [[nodiscard]] inline Table read_toml(std::istream& stream, const std::string& name) {
   const toml::table top = gitlab::detail::parse_document(stream, printable(name));
-  auto document = std::make_shared<detail::Document>(detail::Document{name});
+  auto document =
+      std::make_shared<detail::Document>(detail::Document{.name = name, .has_headers = true});
   document->settings.emplace_back();
   std::vector<const toml::node*> nodes{&top};
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -73,10 +73,7 @@ inline void copy_value(const toml::node& node, Setting& setting) {
 }
 
 [[nodiscard]] inline Table read_toml(const std::filesystem::path& path) {
-  std::ifstream file{path, std::ios::binary};
-  if (!file) {
-    throw InputError{printable(path.string() + ": " + std::generic_category().message(errno))};
-  }
+  std::ifstream file = open_file(path);
   return read_toml(file, path.string());
 }
 

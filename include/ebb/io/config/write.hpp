@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ebb/io/config/keys.hpp"
+#include "ebb/io/enum_names.hpp"
 #include "ebb/io/units.hpp"
 
 namespace ebb::io {
@@ -39,7 +40,7 @@ namespace detail {
   return toml_value(duration > longest_duration ? "never" : format_duration(duration));
 }
 [[nodiscard]] inline std::string toml_value(Market market) {
-  return market == Market::spot ? R"("spot")" : R"("on_demand")";
+  return toml_value(std::string{name_of(market)});
 }
 [[nodiscard]] inline std::string toml_value(const WaitTarget& target) {
   return toml_value(format_wait_target(target));
