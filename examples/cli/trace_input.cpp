@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "ebb/io/read_trace.hpp"
+#include "ebb/io/units.hpp"
 
 namespace ebb::cli {
 namespace {
@@ -23,13 +24,12 @@ io::LabelPattern parse_labels(std::string_view text) {
 io::LabelSize parse_label_size(std::string_view text) {
   const std::size_t equals = text.rfind('=');
   if (equals == std::string_view::npos) {
-    throw io::InputError{io::excerpt(text) + " is not like large=16 or large=16:65536"};
+    throw io::InputError{io::excerpt(text) + " is not like large=16 or large=16:64GiB"};
   }
   std::string_view size = text.substr(equals + 1);
-  const Cpu cpu = io::as_cpus(io::read_amount("CPUs", io::ascii::take_until(size, ':')));
+  const Cpu cpu = io::as_cpus(io::parse_number(io::ascii::take_until(size, ':')));
   if (!cpu) throw io::InputError{io::excerpt(text) + " gives no CPUs"};
-  return {parse_labels(text.substr(0, equals)), cpu,
-          io::as_mebibytes(io::read_amount("MiB", size))};
+  return {parse_labels(text.substr(0, equals)), cpu, size.empty() ? Bytes{} : io::parse_size(size)};
 }
 
 io::DateOrder parse_date_order(std::string_view text) {
@@ -77,7 +77,8 @@ std::vector<Option> TraceInput::options() {
       {"--exclude-label", "A[,B]", "Leave out jobs with all these labels",
        [this](Text text) { options_.excluded_labels.push_back(parse_labels(text)); },
        Arity::any_number},
-      {"--label-size", "LABEL=CPUS[:MIB]", "The size of jobs with a label; the first match counts",
+      {"--label-size", "LABEL=CPUS[:MEMORY]",
+       "The size of jobs with a label, such as large=16:64GiB; the first match counts",
        [this](Text text) { options_.sizes.push_back(parse_label_size(text)); }, Arity::any_number},
       {"--since", "TIME", "Take only jobs that arrive from then, such as 2026-01-05",
        [this](Text text) { options_.since = io::parse_time(text); }},

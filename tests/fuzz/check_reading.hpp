@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdlib>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -10,12 +9,9 @@
 
 #include "ebb/io/read_trace.hpp"
 #include "ebb/io/trace/write_csv.hpp"
+#include "require.hpp"
 
 namespace ebb::fuzz {
-
-inline void require(bool holds) {
-  if (!holds) std::abort();
-}
 
 inline io::ReadResult read_text(const std::string& text) {
   std::istringstream stream{text};

@@ -78,7 +78,7 @@ TEST_CASE_METHOD(Shell, "import takes several files and folders") {
 
 TEST_CASE_METHOD(Shell, "flags choose jobs and size them") {
   const Outcome outcome =
-      run("ebb import --label large --label other --label-size large=0.5:512 --label-size x=y=2 "
+      run("ebb import --label large --label other --label-size large=0.5:512M --label-size x=y=2 "
           "jobs.csv");
   CHECK(outcome.out.ends_with(",unit,,0.5,512,success,large\n"));
   CHECK_HOLDS(outcome.err, "No job has the labels 'x=y'");

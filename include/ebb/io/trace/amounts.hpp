@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <string>
 #include <string_view>
@@ -13,6 +12,7 @@
 #include "ebb/io/input_error.hpp"
 #include "ebb/io/printable.hpp"
 #include "ebb/io/trace/limits.hpp"
+#include "ebb/io/units.hpp"
 #include "ebb/model/resources.hpp"
 
 namespace ebb::io {
@@ -32,10 +32,9 @@ namespace ebb::io {
   if (is_blank(text)) return 0;
   std::string digits{text};
   std::ranges::replace(digits, ',', '.');
-  double amount = 0;
-  const char* last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, amount);
-  if (error == std::errc{} && end == last && amount >= 0 && amount <= limits::amount) return amount;
+  if (const auto amount = detail::number_in(digits); amount && *amount <= limits::amount) {
+    return *amount;
+  }
   throw InputError{
       fmt::format("{}: {} is not a number from 0 to {:.0e}", field, excerpt(text), limits::amount)};
 }

@@ -35,11 +35,15 @@ class Intake {
   /// Takes the order that `text` proves, if it is a date that proves one.
   void learn_date_order(std::string_view text) {
     if (knows_date_order() || is_blank(text)) return;
-    try {
-      order_ = scan_time(text).order;
-    } catch (const InputError&) {
-      // Reading the cell in earnest will name what is wrong with it.
-      return;
+    // Assuming an order spares an exception for each of perhaps a million ambiguous dates.
+    for (const DateOrder assumed : {DateOrder::day_first, DateOrder::month_first}) {
+      try {
+        order_ = scan_time(text, assumed).order;
+        return;
+      } catch (const InputError&) {
+        // If it fits neither, reading the cell in earnest will name what is wrong with it.
+        continue;
+      }
     }
   }
 
