@@ -3,9 +3,6 @@ function(ebb_add_library name)
   add_library(ebb::${name} ALIAS ebb_${name})
   set_target_properties(ebb_${name} PROPERTIES EXPORT_NAME ${name})
   target_link_libraries(ebb_${name} INTERFACE ${ARGN})
-  if(EBB_INSTALL)
-    install(TARGETS ebb_${name} EXPORT ebb)
-  endif()
 endfunction()
 
 # Users have nothing to link. Our own programs link fmt, which saves seconds on every file.
@@ -17,12 +14,11 @@ endif()
 target_compile_features(ebb_ebb INTERFACE cxx_std_20)
 target_include_directories(ebb_ebb INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_include_directories(ebb_ebb SYSTEM INTERFACE $<BUILD_INTERFACE:${EBB_XXHASH_INCLUDE_DIR}>)
+target_link_libraries(ebb_ebb INTERFACE ebb::xxhash)
 
 ebb_add_library(sim ebb::ebb)
 if(EBB_WITH_IO OR EBB_WITH_ADAPTERS)
-  ebb_add_library(io ebb::ebb nlohmann_json::nlohmann_json ZLIB::ZLIB ICU::uc
-                  ${EBB_CCTZ_LIBRARY} ${EBB_CSV_LIBRARY})
+  ebb_add_library(io ebb::ebb nlohmann_json::nlohmann_json ZLIB::ZLIB ICU::uc ebb::cctz ebb::csv)
   # GitLab Runner reads TOML 1.1, which a prebuilt toml++ leaves out, so only its headers are used.
   # Its assertions are turned off, since a mistyped table header trips one.
   target_include_directories(ebb_io SYSTEM INTERFACE

@@ -1,0 +1,17 @@
+# Defines ebb::<name> for a library that ships no CMake package, if its header is found, and the
+# library too when one is named. The installed package uses this as well.
+function(ebb_import name header)
+  if(TARGET ebb::${name})
+    return()
+  endif()
+  string(TOUPPER EBB_${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header})
+  if(ARGN)
+    find_library(${prefix}_LIBRARY ${ARGN})
+  endif()
+  if(${prefix}_INCLUDE_DIR AND (${prefix}_LIBRARY OR NOT ARGN))
+    add_library(ebb::${name} INTERFACE IMPORTED GLOBAL)
+    target_include_directories(ebb::${name} INTERFACE ${${prefix}_INCLUDE_DIR})
+    target_link_libraries(ebb::${name} INTERFACE ${${prefix}_LIBRARY})
+  endif()
+endfunction()

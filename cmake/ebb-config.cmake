@@ -1,0 +1,58 @@
+# find_package(ebb) gives ebb::ebb and ebb::sim, which need fmt and xxHash. The components io and
+# adapters give ebb::io and ebb::adapters, and what they need is looked for only if they are named.
+
+cmake_policy(VERSION 3.16...3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/Import.cmake)
+
+# Loads a component if it is installed and the given targets exist.
+function(ebb_load_component component)
+  set(targets_file ${CMAKE_CURRENT_LIST_DIR}/ebb-${component}-targets.cmake)
+  set(lacking "")
+  foreach(target IN LISTS ARGN)
+    if(NOT TARGET ${target})
+      string(APPEND lacking "The ${component} component needs ${target}, which was not found. ")
+    endif()
+  endforeach()
+  if(NOT EXISTS ${targets_file})
+    set(lacking "The ${component} component is not installed. ")
+  endif()
+  if(lacking)
+    set(ebb_problems "${ebb_problems}${lacking}" PARENT_SCOPE)
+  else()
+    include(${targets_file})
+    set(ebb_${component}_FOUND TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
+set(ebb_problems "")
+if(NOT TARGET fmt::fmt-header-only)
+  find_package(fmt QUIET)
+endif()
+ebb_import(xxhash xxhash.h)
+ebb_load_component(core fmt::fmt-header-only ebb::xxhash)
+set(ebb_sim_FOUND ${ebb_core_FOUND})
+
+if("io" IN_LIST ebb_FIND_COMPONENTS OR "adapters" IN_LIST ebb_FIND_COMPONENTS)
+  find_package(nlohmann_json QUIET)
+  find_package(tomlplusplus QUIET)
+  find_package(ZLIB QUIET)
+  find_package(ICU QUIET COMPONENTS uc)
+  ebb_import(cctz cctz/time_zone.h cctz)
+  ebb_import(csv csv.h csv)
+  ebb_load_component(io ebb::ebb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB
+                     ICU::uc ebb::cctz ebb::csv)
+endif()
+
+if("adapters" IN_LIST ebb_FIND_COMPONENTS)
+  find_package(CURL QUIET)
+  find_package(pugixml QUIET)
+  ebb_load_component(adapters ebb::io CURL::libcurl pugixml::pugixml)
+endif()
+
+set(ebb_FIND_REQUIRED_core TRUE)
+foreach(ebb_component IN ITEMS core ${ebb_FIND_COMPONENTS})
+  if(ebb_FIND_REQUIRED_${ebb_component} AND NOT ebb_${ebb_component}_FOUND)
+    set(ebb_FOUND FALSE)
+    set(ebb_NOT_FOUND_MESSAGE "No ${ebb_component} component could be loaded. ${ebb_problems}")
+  endif()
+endforeach()
