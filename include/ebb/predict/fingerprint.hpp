@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -31,16 +32,19 @@ namespace detail {
 
 [[nodiscard]] inline FieldHash with_stable_parts(FieldHash hash, std::string_view text) {
   std::size_t stable_from = 0;
+  std::int64_t gaps = 0;
   for (std::size_t start = 0; start < text.size();) {
     std::size_t end = start;
     while (end < text.size() && is_word_character(text[end])) ++end;
     if (is_volatile(text.substr(start, end - start))) {
       hash = hash.with(text.substr(stable_from, start - stable_from));
       stable_from = end;
+      ++gaps;
     }
     start = end + 1;
   }
-  return hash.with(text.substr(stable_from));
+  // The count keeps the parts of one field from passing for parts of the next.
+  return hash.with(text.substr(stable_from)).with(gaps);
 }
 
 [[nodiscard]] inline FieldHash repository_hash(const JobIdentity& job) {

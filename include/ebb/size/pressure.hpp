@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <utility>
 #include <vector>
@@ -62,6 +63,7 @@ struct PressureWeights {
 /// Sums a fleet's load up in one number. The strongest signal dominates and the others still count.
 class PressureAggregator {
  public:
+  /// Reads 1 when the fleet is full. One that is negative or not a number counts for nothing.
   using Signal = std::function<double(const Load&)>;
 
   PressureAggregator() = default;
@@ -78,6 +80,7 @@ class PressureAggregator {
     double strongest = 0;
     double others_slack = 1;
     const auto weigh = [&](double signal) {
+      if (std::isnan(signal)) return;
       others_slack *= 1 - std::clamp(std::min(signal, strongest), 0.0, 1.0);
       strongest = std::max(strongest, signal);
     };

@@ -32,6 +32,7 @@ struct PressureThresholds {
   check.not_negative(thresholds.spare_hosts, "spare_hosts");
   check.not_negative(thresholds.cooldown, "cooldown");
   check.positive(thresholds.step_down, "step_down");
+  check.not_negative(thresholds.fast_scale_down, "fast_scale_down");
   check.positive(thresholds.fast_step_down, "fast_step_down");
   return problems;
 }
@@ -51,36 +52,47 @@ class PressureSizer {
     const double pressure = aggregator_.pressure(load);
     const Resources wanted = load.committed + load.queued;
     const Resources floor = wanted + pool.host_size * thresholds_.spare_hosts;
+    const Reason spare_room{Why::spare_room, static_cast<double>(thresholds_.spare_hosts)};
     Demand demand{.jobs = work_due(pool), .capacity = {floor, floor}, .max_releases = 0};
 
     const Duration calm = pool.now - std::max(pool.last_grown, pool.last_shrunk);
-    if (!fits(floor, load.capacity)) {
-      demand.reason = {Why::spare_room, static_cast<double>(thresholds_.spare_hosts)};
-    } else if (calm < thresholds_.cooldown) {
+    if (calm < thresholds_.cooldown) {
       demand.reason = {Why::cooling_down, to_seconds(calm), to_seconds(thresholds_.cooldown)};
-    } else {
-      demand.reason = {Why::steady_pressure, pressure};
-    }
-    if (calm < thresholds_.cooldown) return demand;
-
-    if (pressure > thresholds_.scale_up) {
+    } else if (pressure > thresholds_.scale_up) {
       // Enough to bring the pressure back to its threshold, and at least one host.
       const Resources relief =
           scaled(load.capacity, std::min(pressure, 1.0) / thresholds_.scale_up);
       demand.capacity.low =
           envelope(envelope(floor, relief), load.capacity + Resources{.cpu = Cpu{1}});
       demand.reason = {Why::high_pressure, pressure, thresholds_.scale_up};
-    } else if (pressure < thresholds_.scale_down) {
-      // Shrinking must not cause the pressure that would grow it again.
+      return demand;
+    } else if (pressure >= thresholds_.scale_down) {
+      demand.reason = {Why::steady_pressure, pressure};
+    } else {
       demand.capacity.high = envelope(floor, scaled(wanted, 1 / thresholds_.scale_up));
-      demand.max_releases = pressure < thresholds_.fast_scale_down ? thresholds_.fast_step_down
-                                                                   : thresholds_.step_down;
-      demand.reason = {Why::low_pressure, pressure, thresholds_.scale_down};
+      demand.max_releases = safe_releases(load, pressure, pool.host_size);
+      const bool at_floor = !fits(floor, load.capacity - pool.host_size);
+      demand.reason =
+          at_floor ? spare_room : Reason{Why::low_pressure, pressure, thresholds_.scale_down};
     }
+    if (!fits(floor, load.capacity)) demand.reason = spare_room;
     return demand;
   }
 
  private:
+  /// Shrinking must not cause the pressure that would grow the pool again.
+  [[nodiscard]] int safe_releases(Load load, double pressure, const Resources& host_size) const {
+    const int step =
+        pressure < thresholds_.fast_scale_down ? thresholds_.fast_step_down : thresholds_.step_down;
+    int releases = 0;
+    for (; releases < step && load.hosts > 0; ++releases) {
+      --load.hosts;
+      load.capacity -= host_size;
+      if (aggregator_.pressure(load) > thresholds_.scale_up) break;
+    }
+    return releases;
+  }
+
   PressureThresholds thresholds_{};
   PressureAggregator aggregator_{};
 };
