@@ -29,5 +29,12 @@ function(ebb_add_tests name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-ebb_add_tests(parts FOLDERS model predict fleet size place drain supply LINK ebb::ebb)
+ebb_add_tests(parts FOLDERS model predict fleet size place drain supply autoscaler LINK ebb::ebb)
+
+add_test(NAME wrong_policies COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
+         -I${PROJECT_SOURCE_DIR}/include -idirafter ${EBB_XXHASH_INCLUDE_DIR}
+         ${CMAKE_CURRENT_SOURCE_DIR}/autoscaler/wrong_policies.cpp)
+set_tests_properties(wrong_policies PROPERTIES PASS_REGULAR_EXPRESSION
+  "sizer[.]size.*placer[.]choose.*drainer[.]rank.*supplier[.]supply.*estimator[.]record")
+
 ebb_add_subdirectories(${CMAKE_CURRENT_SOURCE_DIR})
