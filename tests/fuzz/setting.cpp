@@ -43,26 +43,14 @@ void check_unit(std::string_view text, const auto& parse, const auto& format) {
 
 void check_setting(char parser, std::string_view text) {
   const auto plainly = [](auto number) { return fmt::format("{}", number); };
-  switch (parser) {
-    case '5':
-      return check_period(text, CronDialect::minutes);
-    case '7':
-      return check_period(text, CronDialect::seconds);
-    case 'g':
-      return check_go_duration(text);
-    case 'd':
-      return check_unit(text, io::parse_duration, io::format_duration);
-    case 's':
-      return check_unit(text, io::parse_size, io::format_size);
-    case 'w':
-      return check_unit(text, io::parse_wait_target, io::format_wait_target);
-    case 'n':
-      return check_unit(text, io::parse_number, plainly);
-    case 'c':
-      return check_unit(text, io::parse_count, plainly);
-    default:
-      return;
-  }
+  if (parser == '5') check_period(text, CronDialect::minutes);
+  if (parser == '7') check_period(text, CronDialect::seconds);
+  if (parser == 'g') check_go_duration(text);
+  if (parser == 'd') check_unit(text, io::parse_duration, io::format_duration);
+  if (parser == 's') check_unit(text, io::parse_size, io::format_size);
+  if (parser == 'w') check_unit(text, io::parse_wait_target, io::format_wait_target);
+  if (parser == 'n') check_unit(text, io::parse_number, plainly);
+  if (parser == 'c') check_unit(text, io::parse_count, plainly);
 }
 
 }  // namespace
