@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <concepts>
-#include <exception>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -25,13 +24,18 @@ concept Plans = requires(A scaler, Time now, const ListingTicket& ticket, const 
   scaler.record(action, Outcome{}, now);
 };
 
+template <class Now>
+concept TellsTime = requires(Now clock) {
+  { clock() } -> std::convertible_to<Time>;
+};
+
 struct ControllerOptions {
   /// Between full listings. Empty means a minute if the scheduler has `poll`, and otherwise none.
   std::optional<Duration> list_interval{};
   /// List and plan, but act on nothing.
   bool dry_run = false;
   /// Runs once a launch is recorded and before it is sent: the place to save state. Returning
-  /// false calls the launch off.
+  /// false, or throwing, calls the launch off.
   std::function<bool(const Launch&)> before_launch{};
 };
 
@@ -75,53 +79,48 @@ class Controller {
 
   /// Catches up, plans and acts. It plans again at once when an outcome opens a next step, such as
   /// another offering after a refusal, or the termination of a host that it has just cordoned.
-  TickReport tick(Time now) {
+  ///
+  /// It reads `clock` around every call to an adapter, so that a slow call shortens no timeout.
+  template <TellsTime Now>
+  TickReport tick(Now clock) {
     constexpr int most_rounds = 8;
     TickReport report;
     poll(cloud_);
     poll(scheduler_);
-    bool fresh = is_listing_due(now);
-    if (fresh) list(now);
+    bool fresh = is_listing_due(clock());
+    if (fresh) list(clock());
     for (int round = 0, listings = 0; round < most_rounds; ++round) {
-      Plan plan = with_autoscaler([now](A& scaler) { return scaler.plan(now); });
+      Plan plan = with_autoscaler([&](A& scaler) { return scaler.plan(clock()); });
       keep_notices(plan, report);
-      const bool destroys = std::ranges::any_of(plan.actions, is_destructive, &Action::verb);
+      const bool destroys = std::ranges::any_of(plan.actions, destroys_a_host);
       if ((destroys || plan.wants_listing) && !fresh && listings++ < 2) {
-        list(now);
+        list(clock());
         fresh = true;
         continue;
       }
-      if (!fresh)
-        std::erase_if(plan.actions,
-                      [](const Action& action) { return is_destructive(action.verb); });
-      if (!carry_out(plan, now, report)) break;
+      if (!fresh) std::erase_if(plan.actions, destroys_a_host);
+      if (!carry_out(plan, clock, report)) break;
       fresh = false;
     }
     return report;
   }
 
+  /// For adapters that answer at once, as in a test or a simulation.
+  TickReport tick(Time now) {
+    return tick([now] { return now; });
+  }
+
  private:
-  /// An adapter that throws has done something unknown.
-  template <class Call, class Otherwise>
-  static void attempt(Call call, [[maybe_unused]] Otherwise otherwise) {
-#ifdef __cpp_exceptions
-    try {
-      call();
-    } catch (const std::exception& error) {
-      otherwise(error.what());
-    } catch (...) {
-      otherwise("the adapter threw");
-    }
-#else
-    call();
-#endif
+  [[nodiscard]] static bool destroys_a_host(const Action& action) {
+    return is_destructive(action.verb);
   }
 
   template <class Backend>
   void poll(Backend& backend) {
     if constexpr (EventSource<Backend>) {
       std::vector<Event> events;
-      attempt([&] { events = backend.poll(); }, [this](const char*) { last_listed_ = long_ago; });
+      detail::attempt([&] { events = backend.poll(); },
+                      [this](const char*) { last_listed_ = long_ago; });
       for (const Event& event : events) observe(event);
     }
   }
@@ -139,8 +138,9 @@ class Controller {
     const auto sync = [&](const auto& listing) {
       with_autoscaler([&](A& scaler) { scaler.sync(ticket, listing); });
     };
-    attempt([&] { sync(cloud_.list(owner)); }, [&](const char*) { sync(CloudListing{}); });
-    attempt([&] { sync(scheduler_.list()); }, [&](const char*) { sync(SchedulerListing{}); });
+    detail::attempt([&] { sync(cloud_.list(owner)); }, [&](const char*) { sync(CloudListing{}); });
+    detail::attempt([&] { sync(scheduler_.list()); },
+                    [&](const char*) { sync(SchedulerListing{}); });
   }
 
   /// Notices about a job or a host are given once. The rest describe the present, so only the
@@ -151,18 +151,19 @@ class Controller {
   }
 
   /// Returns whether it is worth planning again.
-  bool carry_out(Plan& plan, Time now, TickReport& report) {
+  template <TellsTime Now>
+  bool carry_out(Plan& plan, Now& clock, TickReport& report) {
     bool opened_a_step = false;
     for (Action& action : plan.actions) {
       if (options_.dry_run) {
         report.steps.push_back({std::move(action)});
         continue;
       }
-      if (!with_autoscaler([&](A& scaler) { return scaler.commit(action, now); })) continue;
-      Outcome outcome;
-      attempt([&] { outcome = send(action); },
-              [&](const char* what) { outcome = Outcome::unknown(what); });
-      with_autoscaler([&](A& scaler) { scaler.record(action, outcome, now); });
+      if (!with_autoscaler([&](A& scaler) { return scaler.commit(action, clock()); })) continue;
+      Outcome outcome = is_called_off(action)
+                            ? Outcome::refused(Scope::call, "called off before it was sent")
+                            : send(action, cloud_, scheduler_);
+      with_autoscaler([&](A& scaler) { scaler.record(action, outcome, clock()); });
       opened_a_step = opened_a_step || opens_a_step(action, outcome);
       report.steps.push_back({std::move(action), std::move(outcome)});
     }
@@ -178,28 +179,11 @@ class Controller {
     return action.verb == Verb::cordon ? done : !done && !is_destructive(action.verb);
   }
 
-  Outcome send(const Action& action) {
-    switch (action.verb) {
-      case Verb::launch:
-        if (options_.before_launch && !options_.before_launch(action.launch)) {
-          return Outcome::refused(Scope::call, "called off before it was sent");
-        }
-        return cloud_.launch(action.launch);
-      case Verb::cordon:
-        return scheduler_.cordon(action.host);
-      case Verb::uncordon:
-        return scheduler_.uncordon(action.host);
-      case Verb::terminate:
-        return cloud_.terminate(action.host);
-      case Verb::stop:
-      case Verb::resume:
-        break;
-    }
-    if constexpr (StoppableCloud<C>) {
-      return action.verb == Verb::stop ? cloud_.stop(action.host) : cloud_.resume(action.host);
-    } else {
-      return Outcome::refused(Scope::everything, "this cloud cannot stop hosts");
-    }
+  [[nodiscard]] bool is_called_off(const Action& action) const {
+    if (action.verb != Verb::launch || !options_.before_launch) return false;
+    bool allowed = false;
+    detail::attempt([&] { allowed = options_.before_launch(action.launch); }, [](const char*) {});
+    return !allowed;
   }
 
   A& scaler_;
