@@ -71,6 +71,8 @@ namespace ebb {
       return "the cloud is taking it back";
     case Why::storage_lost:
       return "its storage host is gone";
+    case Why::making_way:
+      return "at a limit, making way for a job that no present host can hold";
     case Why::no_such_pool:
       return "its pool is no longer configured";
     case Why::found_cordoned:

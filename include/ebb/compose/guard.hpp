@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "ebb/compose/rules.hpp"
+#include "ebb/compose/starvation.hpp"
 #include "ebb/predict/hash.hpp"
 
 namespace ebb::detail {
@@ -15,7 +15,10 @@ namespace ebb::detail {
 /// The only way into a `Plan`. It drops or trims whatever the rules forbid.
 class Guard {
  public:
-  explicit Guard(Fleet& fleet) : fleet_{fleet} { ++fleet.plans; }
+  explicit Guard(Fleet& fleet) : fleet_{fleet} {
+    ++fleet.plans;
+    for (Pool& pool : fleet.pools) note_starvation(fleet, pool);
+  }
 
   [[nodiscard]] Fleet& fleet() const { return fleet_; }
   [[nodiscard]] bool has_plans_for(const ManagedHost& host) const {
@@ -44,6 +47,7 @@ class Guard {
   [[nodiscard]] int allowance(const Pool& pool, std::size_t offer) const {
     if (offer >= pool.offers.size() || !pool.offers[offer].available) return 0;
     Headroom left = headroom(fleet_, pool);
+    left.cluster -= room_kept_from(fleet_, pool, pool.offers[offer]);
     int booting = 0;
     int probing = 0;
     const auto count_booting = [&](int hosts, const Offering& offering) {
@@ -72,8 +76,10 @@ class Guard {
   }
 
   /// Returns how many of the hosts it allowed.
-  int launch(const Pool& pool, std::size_t offer, int count, const Reason& reason,
+  int launch(const Pool& pool, std::size_t offer, int count, Reason reason,
              const std::optional<HostId>& parent = {}) {
+    // That reason marks a launch as counted already, so it is not a policy's to give.
+    if (reason.why == Why::retry) reason.why = Why::policy;
     count = std::min(count, allowance(pool, offer));
     if (count <= 0) return 0;
     const Offer& bought = pool.offers[offer];
@@ -97,6 +103,7 @@ class Guard {
 
   /// Sends a launch that had no answer again, unchanged.
   void retry(const PendingLaunch& pending) {
+    if (!may_launch(fleet_, *pending.pool, pending.launch, true)) return;
     plan_.actions.push_back({.verb = Verb::launch,
                              .launch = pending.launch,
                              .reason = {Why::retry, to_seconds(fleet_.now() - pending.last_sent)},

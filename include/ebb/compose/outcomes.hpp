@@ -66,17 +66,20 @@ inline PendingLaunch& send_launch(Fleet& fleet, Pool& pool, const Action& action
 }
 
 inline void add_launched_host(Fleet& fleet, const PendingLaunch& pending, const HostId& id) {
-  if (fleet.hosts.find(id) || fleet.hosts.is_dead(id)) return;
+  if (fleet.hosts.find(id) || fleet.hosts.buried_at(id) != never) return;
   ManagedHost& host =
       fleet.hosts.add(id, *pending.pool, pending.offer, pending.first_sent, fleet.now());
   host.order.sent_at = pending.first_sent;
   host.cloud_news = fleet.next_sequence();
   host.parent = pending.launch.parent;
   fleet.hosts.attach_to_parent(host);
+  if (is_inherited(fleet, pending)) inherit(fleet, host);
 }
 
 inline void answer_launch(Fleet& fleet, Pool& pool, const Action& action, const Outcome& outcome) {
   PendingLaunch& pending = send_launch(fleet, pool, action);
+  // A slow call may have arrived at any time up to its answer.
+  pending.last_sent = fleet.now();
   if (outcome.status == Outcome::Status::unknown) return;
   const bool done = outcome.status == Outcome::Status::done;
   for (const HostId& id : outcome.hosts) add_launched_host(fleet, pending, id);
@@ -95,8 +98,8 @@ inline void answer_launch(Fleet& fleet, Pool& pool, const Action& action, const 
 
 inline void start_draining(ManagedHost& host, const Reason& cause, Time now) {
   retire(host, cause, now);
-  host.surplus = cause.why != Why::too_old;
-  (host.surplus ? host.pool->last_shrunk : host.pool->last_rotation) = now;
+  host.surplus = cause.why != Why::too_old && cause.why != Why::making_way;
+  (cause.why == Why::too_old ? host.pool->last_rotation : host.pool->last_shrunk) = now;
 }
 
 inline void doubt_cordon(const Fleet& fleet, ManagedHost& host) {
@@ -127,7 +130,7 @@ inline void send_order(Fleet& fleet, ManagedHost& host, const Action& action) {
       break;
     case Verb::resume:
       if (host.intent == Intent::stop) host.intent = Intent::serve;
-      void_evidence(host);
+      doubt_cordon(fleet, host);
       host.cloud = CloudState::pending;
       host.cloud_news = host.scheduler_news = fleet.sequence;
       host.cloud_settles_at = now + fleet.config.timeouts.cloud_lag;
@@ -136,27 +139,20 @@ inline void send_order(Fleet& fleet, ManagedHost& host, const Action& action) {
     case Verb::launch:
       break;
   }
-  if (action.verb != Verb::cordon) host.surplus = false;
+  if (action.verb != Verb::cordon && action.verb != Verb::stop) host.surplus = false;
   refresh(host);
-}
-
-inline void mark_stopped(Fleet& fleet, ManagedHost& host) {
-  if (host.intent != Intent::terminate) host.intent = Intent::stop;
-  host.cloud = CloudState::stopped;
-  host.cloud_news = fleet.sequence;
-  host.scheduler = SchedulerState::unregistered;
-  host.booting_since.reset();
 }
 
 inline void take_success(Fleet& fleet, ManagedHost& host) {
   const Verb verb = host.order.verb;
-  if (verb == Verb::stop) mark_stopped(fleet, host);
+  if (verb == Verb::stop) {
+    mark_stopped(host, CloudState::stopped);
+    host.cloud_news = fleet.sequence;
+  }
   if (verb != Verb::cordon && verb != Verb::uncordon) return;
   host.scheduler_news = fleet.sequence;
   if (verb == Verb::cordon) {
     host.cordon_confirmed = host.cordon_answered = fleet.sequence;
-  } else {
-    doubt_cordon(fleet, host);
   }
   if (host.scheduler == SchedulerState::unregistered) return;
   host.scheduler = verb == Verb::cordon ? SchedulerState::cordoned : SchedulerState::open;
@@ -176,10 +172,14 @@ inline void take_refusal(Fleet& fleet, ManagedHost& host, Scope scope) {
       retire(host, host.cause, fleet.now());
       break;
     case Verb::stop:
+      if (scope == Scope::everything) host.pool->config.standby.reset();
       if (host.intent == Intent::stop) host.intent = Intent::drain;
+      host.surplus = false;
       break;
     case Verb::resume:
-      mark_stopped(fleet, host);
+      mark_stopped(host, CloudState::stopped);
+      // A host that the cloud has no room to start must not keep the place of one that it has.
+      if (scope != Scope::call) retire(host, {Why::reclaimed}, fleet.now());
       break;
     case Verb::terminate:
     case Verb::launch:
@@ -187,27 +187,37 @@ inline void take_refusal(Fleet& fleet, ManagedHost& host, Scope scope) {
   }
 }
 
+/// A call may have arrived at any time up to its answer, even after a later one, and listings may
+/// take a while longer to show it.
+inline void allow_for_lag(const Fleet& fleet, ManagedHost& host, Verb verb) {
+  const Timeouts& timeouts = fleet.config.timeouts;
+  if (verb == Verb::uncordon) doubt_cordon(fleet, host);
+  if (verb == Verb::cordon && host.scheduler == SchedulerState::unregistered) {
+    // It may have registered, and taken a job, just before.
+    host.scheduler_settles_at = fleet.now() + timeouts.scheduler_lag;
+  }
+  if (verb == Verb::stop || verb == Verb::resume) {
+    host.cloud_settles_at = fleet.now() + timeouts.cloud_lag;
+  }
+}
+
 [[nodiscard]] inline bool is_current(const Order& order, const Action& action) {
   return order.verb == action.verb && order.planned == action.planned;
 }
 
-[[nodiscard]] inline bool may_launch(const Fleet& fleet, const Pool& pool, const Launch& launch) {
-  const ManagedHost* parent = launch.parent ? fleet.hosts.find(*launch.parent) : nullptr;
-  if (launch.parent && (!parent || parent->intent != Intent::serve)) return false;
-  return launch.count <= headroom(fleet, pool).least();
+[[nodiscard]] inline bool commit_launch(Fleet& fleet, const Action& action) {
+  Pool* pool = fleet.pool_named(action.launch.pool);
+  const PendingLaunch* pending = fleet.pending_launch(action.launch.token);
+  const bool outdated =
+      pending ? action.planned <= pending->last_planned : action.reason.why == Why::retry;
+  if (!pool || outdated || !may_launch(fleet, *pool, action.launch, pending != nullptr))
+    return false;
+  send_launch(fleet, *pool, action);
+  return true;
 }
 
 [[nodiscard]] inline bool commit(Fleet& fleet, const Action& action) {
-  if (action.verb == Verb::launch) {
-    Pool* pool = fleet.pool_named(action.launch.pool);
-    const bool is_retry = fleet.pending_launch(action.launch.token) != nullptr;
-    if (!pool || (!is_retry &&
-                  (action.reason.why == Why::retry || !may_launch(fleet, *pool, action.launch)))) {
-      return false;
-    }
-    send_launch(fleet, *pool, action);
-    return true;
-  }
+  if (action.verb == Verb::launch) return commit_launch(fleet, action);
   ManagedHost* host = fleet.hosts.find(action.host);
   if (!host || action.planned <= host->order.planned || !permits(fleet, action.verb, *host))
     return false;
@@ -224,11 +234,8 @@ inline void record(Fleet& fleet, const Action& action, const Outcome& outcome) {
   ManagedHost* host = fleet.hosts.find(action.host);
   if (!host) return;
   if (action.planned > host->order.planned) send_order(fleet, *host, action);
-  if (!is_current(host->order, action)) {
-    // A late reply to an uncordon may mean that it overtook the cordon which followed it.
-    if (action.verb == Verb::uncordon) doubt_cordon(fleet, *host);
-    return;
-  }
+  allow_for_lag(fleet, *host, action.verb);
+  if (!is_current(host->order, action)) return;
   if (host->order.status != Outcome::Status::unknown || outcome.status == Outcome::Status::unknown)
     return;
   host->order.status = outcome.status;

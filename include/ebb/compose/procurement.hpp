@@ -16,17 +16,10 @@ namespace ebb::detail {
 class Procurement {
  public:
   explicit Procurement(Guard& guard) : guard_{guard}, fleet_{guard.fleet()} {
-    if (!fleet_.storage) return;
-    update_availability(fleet_, *fleet_.storage);
-    for (const ManagedHost* host : fleet_.storage->hosts) {
-      if (host->intent != Intent::serve || host->missing_since) continue;
-      const Offer& offer = fleet_.storage->offers[host->offer];
-      const int taken = static_cast<int>(host->attached.size()) + attaching_to(fleet_, host->id);
-      packer_.add({host->id, offer.offering.zone, offer.slots, taken});
-    }
-    for (const PendingLaunch& pending : fleet_.launches) {
-      if (pending.pool != fleet_.storage || !is_still_hoped_for(fleet_, pending)) continue;
-      for (int i = 0; i < pending.outstanding; ++i) expect_storage(pending.offer);
+    if (fleet_.storage) count_slots();
+    // A job that limits have starved has the first claim on any room.
+    if (const Pool* starved = most_starved(fleet_)) {
+      buy(*starved, {offer_for_starved(*starved), 1}, {Why::jobs_waiting, 1});
     }
   }
 
@@ -70,6 +63,20 @@ class Procurement {
   }
 
  private:
+  void count_slots() {
+    update_availability(fleet_, *fleet_.storage);
+    for (const ManagedHost* host : fleet_.storage->hosts) {
+      if (host->intent != Intent::serve || host->missing_since) continue;
+      const Offer& offer = fleet_.storage->offers[host->offer];
+      packer_.add({takes_attachments(fleet_, *host) ? std::optional{host->id} : std::nullopt,
+                   offer.offering.zone, offer.slots, offer.slots - free_slots(fleet_, *host)});
+    }
+    for (const PendingLaunch& pending : fleet_.launches) {
+      if (pending.pool != fleet_.storage || !is_still_hoped_for(fleet_, pending)) continue;
+      for (int i = 0; i < pending.outstanding; ++i) expect_storage(pending.offer);
+    }
+  }
+
   /// The same type in the same market, in another zone.
   [[nodiscard]] static std::optional<std::size_t> twin_in(const std::string& zone, const Pool& pool,
                                                           std::size_t offer) {
@@ -89,8 +96,10 @@ class Procurement {
     const StorageHost* slot = packer_.take_slot(usable);
     if (!slot) {
       if (settings.wait_for_zone && packer_.free_slots() > 0) return false;
-      if (!open_storage(wanted + static_cast<int>(pool.hosts.size()), usable)) return false;
+      // With no storage to be had in its one zone, even a slot-blind launch goes elsewhere.
+      if (!open_storage(wanted + static_cast<int>(pool.hosts.size()), usable)) only_zone = nullptr;
       slot = packer_.take_slot(usable);
+      if (!slot) return false;
     }
     bought_in_.push_back(slot->zone);
     return !slot->id ||

@@ -22,6 +22,17 @@ namespace ebb::detail {
   return hosts;
 }
 
+/// Whether hosts may be attached to it. What an earlier life did with it must first have shown.
+[[nodiscard]] inline bool takes_attachments(const Fleet& fleet, const ManagedHost& storage) {
+  return storage.intent == Intent::serve && !storage.missing_since &&
+         fleet.cloud_view.last_complete >= storage.cloud_settles_at;
+}
+
+[[nodiscard]] inline int free_slots(const Fleet& fleet, const ManagedHost& storage) {
+  return storage.pool->offers[storage.offer].slots - static_cast<int>(storage.attached.size()) -
+         attaching_to(fleet, storage.id);
+}
+
 /// Storage and stopped hosts are unknown to the scheduler, so only the cloud can vouch for them.
 [[nodiscard]] inline bool is_judged_by_cloud(const ManagedHost& host) {
   return host.pool->role == Role::storage || host.cloud == CloudState::stopped;
@@ -52,11 +63,21 @@ namespace ebb::detail {
          !host.missing_since && !is_too_old(host, fleet.now());
 }
 
-[[nodiscard]] inline bool may_resume(const Fleet& fleet, const ManagedHost& host) {
+[[nodiscard]] inline bool is_fit_for_standby(const Fleet& fleet, const ManagedHost& host) {
   const bool orphaned = host.parent && fleet.hosts.find(*host.parent) == nullptr;
-  return host.intent == Intent::stop && host.cloud == CloudState::stopped && host.builds_left > 0 &&
-         host.pool->config.standby && !orphaned && !host.missing_since &&
+  return host.surplus && host.builds_left > 0 && host.pool->config.standby && !orphaned &&
          !is_too_old(host, fleet.now());
+}
+
+[[nodiscard]] inline bool may_resume(const Fleet& fleet, const ManagedHost& host) {
+  // An earlier life's terminate may still be on its way.
+  const bool is_settled = host.order.verb != Verb::launch || fleet.now() >= host.cloud_settles_at;
+  return host.intent == Intent::stop && host.cloud == CloudState::stopped && is_settled &&
+         !host.missing_since && is_fit_for_standby(fleet, host);
+}
+
+[[nodiscard]] inline bool wakes_cordoned(const ManagedHost& host) {
+  return is_waking(host) && host.scheduler == SchedulerState::cordoned;
 }
 
 [[nodiscard]] inline bool permits(const Fleet& fleet, Verb verb, const ManagedHost& host) {
@@ -64,7 +85,7 @@ namespace ebb::detail {
     case Verb::cordon:
       return host.pool->role == Role::compute;
     case Verb::uncordon:
-      return may_reopen(fleet, host);
+      return may_reopen(fleet, host) || wakes_cordoned(host);
     case Verb::resume:
       return may_resume(fleet, host);
     case Verb::stop:
@@ -105,6 +126,19 @@ struct Headroom {
     left.cluster -= std::max(fleet.config.max_hosts - inherited, 0) / 2;
   }
   return left;
+}
+
+/// A launch that is being tried again has its room already, unless that was given up.
+[[nodiscard]] inline bool may_launch(const Fleet& fleet, const Pool& pool, const Launch& launch,
+                                     bool again) {
+  const int more = again ? 0 : launch.count;
+  if (launch.parent) {
+    const ManagedHost* parent = fleet.hosts.find(*launch.parent);
+    if (!parent || !takes_attachments(fleet, *parent)) return false;
+    if (free_slots(fleet, *parent) < more) return false;
+  }
+  const Headroom left = headroom(fleet, pool);
+  return has_seen_both_sides(fleet) && more <= std::min(left.pool, left.cluster);
 }
 
 }  // namespace ebb::detail

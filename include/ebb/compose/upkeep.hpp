@@ -22,11 +22,12 @@ namespace ebb::detail {
 
 inline void see_off(Guard& guard, ManagedHost& host) {
   const Fleet& fleet = guard.fleet();
+  if (wakes_cordoned(host)) guard.order(Verb::uncordon, host, {Why::standby});
   if (host.intent == Intent::serve || is_as_good_as_gone(fleet, host)) return;
   if (host.intent == Intent::stop) {
     // A stop with no answer may still land, so that host can never be trusted with a job again.
     const bool in_doubt = host.cloud != CloudState::stopping && !guard.must_pause(Verb::stop, host);
-    if (host.cloud == CloudState::stopped ? may_resume(fleet, host) : !in_doubt) return;
+    if (host.cloud == CloudState::stopped ? is_fit_for_standby(fleet, host) : !in_doubt) return;
   }
   if (needs_cordon(host)) {
     guard.order(Verb::cordon, host, host.cause);
@@ -44,12 +45,21 @@ inline void see_off(Guard& guard, ManagedHost& host) {
          pending.pool->boot_time + fleet.config.timeouts.retry * 4;
 }
 
+inline void make_way(Guard& guard) {
+  const Pool* starved = most_starved(guard.fleet());
+  ManagedHost* host = starved ? host_in_the_way(guard.fleet(), *starved) : nullptr;
+  if (!host) return;
+  guard.order(host->phase == Phase::open ? Verb::cordon : Verb::terminate, *host,
+              {Why::making_way});
+}
+
 inline void keep_up(Guard& guard) {
   Fleet& fleet = guard.fleet();
   const Time now = fleet.now();
   for (Pool& pool : fleet.pools) {
     for (ManagedHost* host : pool.hosts) see_off(guard, *host);
   }
+  make_way(guard);
   for (const PendingLaunch& pending : fleet.launches) {
     // Once some of its hosts have been seen, the launch is known to have arrived.
     if (pending.outstanding == pending.launch.count && is_still_hoped_for(fleet, pending) &&

@@ -13,13 +13,34 @@ namespace ebb::detail {
   if (ticket.sequence <= view.ticket.sequence) return false;
   view.ticket = ticket;
   view.coverage = coverage;
+  if (coverage == Coverage::complete) view.last_complete = ticket.requested_at;
   return coverage != Coverage::failed;
+}
+
+/// An earlier life may have orders for the host on their way, and may have run jobs on it.
+inline void inherit(Fleet& fleet, ManagedHost& host) {
+  const Time now = fleet.now();
+  ++host.pool->inherited;
+  host.cloud_settles_at = now + fleet.config.timeouts.cloud_lag;
+  host.scheduler_settles_at = now + fleet.config.timeouts.scheduler_lag;
+  if (now - host.launched_at > host.pool->boot_time) host.builds = 1;
+  refresh(host);
+  if (host.builds_left == 0) retire(host, {Why::worn_out, 1, 1}, now);
+}
+
+/// This life launches nothing before its first listing.
+[[nodiscard]] inline bool is_inherited(const Fleet& fleet, const PendingLaunch& pending) {
+  return pending.first_sent < fleet.cloud_view.first_usable;
+}
+
+[[nodiscard]] inline bool is_stopped(CloudState state) {
+  return state == CloudState::stopping || state == CloudState::stopped;
 }
 
 /// Takes on a host that carries our owner but that we have no record of.
 inline ManagedHost* adopt(Fleet& fleet, const CloudHost& listed) {
   const Time now = fleet.now();
-  const Timeouts& timeouts = fleet.config.timeouts;
+  const Time buried_at = fleet.hosts.buried_at(listed.id);
   Pool* pool = fleet.pool_named(listed.pool);
   const Time launched_at =
       std::min(listed.launched_at ? fleet.clock.steady(*listed.launched_at) : now, now);
@@ -27,35 +48,26 @@ inline ManagedHost* adopt(Fleet& fleet, const CloudHost& listed) {
   ManagedHost& host =
       fleet.hosts.add(listed.id, home, home.offer_like(listed.offering), launched_at, now);
   host.parent = listed.parent;
-  if (PendingLaunch* pending = fleet.pending_launch(listed.token)) {
-    pending->outstanding = std::max(pending->outstanding - 1, 0);
-    return &host;
-  }
-  // An earlier life may have orders for it on their way, and may have run jobs on it.
-  ++home.inherited;
-  host.cloud_settles_at = now + timeouts.cloud_lag;
-  host.scheduler_settles_at = now + timeouts.scheduler_lag;
-  if (now - launched_at > home.boot_time) host.builds = 1;
+  if (is_stopped(listed.state)) mark_stopped(host, listed.state);
   refresh(host);
+  PendingLaunch* pending = fleet.pending_launch(listed.token);
+  if (pending) pending->outstanding = std::max(pending->outstanding - 1, 0);
+  if (!pending || is_inherited(fleet, *pending)) inherit(fleet, host);
   if (!pool) retire(host, {Why::no_such_pool}, now);
-  if (host.builds_left == 0) retire(host, {Why::worn_out, 1, 1}, now);
+  if (buried_at != never) retire(host, {Why::retry, to_seconds(now - buried_at)}, now);
   return &host;
 }
 
 inline void take_cloud_state(ManagedHost& host, CloudState state, const ListingTicket& ticket) {
-  const bool stopped = state == CloudState::stopping || state == CloudState::stopped;
-  const bool settled = ticket.requested_at >= host.cloud_settles_at;
-  if (stopped && host.order.verb == Verb::resume && !settled) return;
-  if (!stopped && host.intent == Intent::stop && !settled) return;
+  const bool was_stopped = host.intent == Intent::stop || is_stopped(host.cloud);
+  // Until then the listing may be showing any earlier stop or resume.
+  if ((is_stopped(state) || was_stopped) && ticket.requested_at < host.cloud_settles_at) return;
   host.cloud = state;
-  if (host.intent == Intent::terminate) return;
-  if (stopped) {
-    host.intent = Intent::stop;
-    host.scheduler = SchedulerState::unregistered;
-    host.booting_since.reset();
-  } else if (host.intent == Intent::stop) {
+  if (is_stopped(state)) {
+    mark_stopped(host, state);
+  } else if (was_stopped) {
     // The stop did not take, or someone else undid it.
-    host.intent = Intent::drain;
+    if (host.intent == Intent::stop) host.intent = Intent::drain;
     host.surplus = false;
     host.unregistered_since = ticket.requested_at;
     void_evidence(host);
@@ -63,6 +75,14 @@ inline void take_cloud_state(ManagedHost& host, CloudState state, const ListingT
     mark_registered(host, SchedulerState::open, ticket.requested_at);
   }
   refresh(host);
+}
+
+/// A listing that is too new to be lagging outweighs whatever made us think a host dead.
+[[nodiscard]] inline bool is_known_dead(const Fleet& fleet, const HostId& id,
+                                        const ListingTicket& ticket, Coverage coverage) {
+  const Time buried_at = fleet.hosts.buried_at(id);
+  return buried_at != never && (coverage == Coverage::stale ||
+                                ticket.requested_at <= buried_at + fleet.config.timeouts.cloud_lag);
 }
 
 /// A host is gone only once listings have lacked it for longer than they can lag.
@@ -105,8 +125,8 @@ inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const CloudList
       fleet.hosts.bury(listed.id, fleet.now());
       continue;
     }
-    if (!host && !fleet.hosts.is_dead(listed.id)) host = adopt(fleet, listed);
-    if (!host) continue;
+    if (!host && is_known_dead(fleet, listed.id, ticket, listing.coverage)) continue;
+    if (!host) host = adopt(fleet, listed);
     host->cloud_listed_in = ticket.sequence;
     host->missing_since.reset();
     if (listing.coverage != Coverage::stale && host->cloud_news < ticket.sequence) {

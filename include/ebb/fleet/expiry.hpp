@@ -20,9 +20,11 @@ inline void expire(Fleet& fleet, ManagedHost& host) {
   }
   if (host.phase == Phase::booting && host.scheduler == SchedulerState::cordoned) {
     // An uncordon had no answer.
-    if (now - host.order.sent_at >= timeouts.retry) retire(host, host.cause, now);
-  } else if (host.phase == Phase::booting || host.phase == Phase::lost) {
-    if (host.has_work() && host.phase == Phase::lost && !std::exchange(host.reported_lost, true)) {
+    if (!is_waking(host) && now - host.order.sent_at >= timeouts.retry)
+      retire(host, host.cause, now);
+  } else if (host.scheduler == SchedulerState::unregistered && !is_stopped(host.cloud)) {
+    if (host.has_work() && host.phase != Phase::booting &&
+        !std::exchange(host.reported_lost, true)) {
       fleet.report({Notice::Kind::host_lost, host.pool->config.name, host.id});
     }
     if (host.intent == Intent::serve && now >= registration_deadline(host, timeouts)) {

@@ -49,6 +49,7 @@ struct View {
   Coverage coverage = Coverage::failed;
   /// When the first listing that was good enough to launch on was requested.
   Time first_usable = never;
+  Time last_complete = long_ago;
 };
 
 /// All that the autoscaler believes. Pools, hosts and jobs keep their addresses, even in a move.

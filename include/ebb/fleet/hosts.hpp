@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <deque>
 #include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "ebb/fleet/pool.hpp"
@@ -27,6 +26,8 @@ inline void refresh(ManagedHost& host) {
   host.phase = phase_of(host);
   const int max_builds = host.pool->config.max_builds;
   host.builds_left = max_builds == unlimited ? unlimited : std::max(max_builds - host.builds, 0);
+  // Work that is not listed may be taking all of its room.
+  if (host.busy && host.jobs.empty()) host.builds_left = 0;
   host.pool->rooms.update(host);
 }
 
@@ -57,7 +58,10 @@ inline void mark_registered(ManagedHost& host, SchedulerState state, Time at) {
     Pool& pool = *host.pool;
     // Only a boot that we saw begin says how long boots take.
     if (host.order.is(Verb::launch, Outcome::Status::done) && host.order.sent_at != long_ago) {
-      pool.boot_time += (std::max(at - host.order.sent_at, Duration{}) - pool.boot_time) / 8;
+      // One straggler, or a jump of the clock, must not set the pace.
+      const Duration longest = pool.boot_time * 2 + std::chrono::minutes{5};
+      const Duration took = std::clamp(at - host.order.sent_at, Duration{}, longest);
+      pool.boot_time += (took - pool.boot_time) / 8;
     }
     host.booting_since.reset();
     host.idle_since = at;
@@ -68,6 +72,16 @@ inline void mark_registered(ManagedHost& host, SchedulerState state, Time at) {
   host.scheduler = state;
   host.reported_lost = false;
   refresh(host);
+}
+
+/// The host is stopped, and so runs nothing.
+inline void mark_stopped(ManagedHost& host, CloudState state) {
+  host.cloud = state;
+  host.scheduler = SchedulerState::unregistered;
+  host.busy = false;
+  host.booting_since.reset();
+  if (host.intent == Intent::serve) host.surplus = true;
+  if (host.intent != Intent::terminate) host.intent = Intent::stop;
 }
 
 /// Every host that we own, and those that died lately.
@@ -81,10 +95,15 @@ class Hosts {
     const auto found = living_.find(id);
     return found == living_.end() ? nullptr : &found->second;
   }
-  [[nodiscard]] bool is_dead(const HostId& id) const { return dead_.contains(id); }
+  /// When we took the host for dead, and `never` if we have not lately.
+  [[nodiscard]] Time buried_at(const HostId& id) const {
+    const auto found = dead_.find(id);
+    return found == dead_.end() ? never : found->second;
+  }
   [[nodiscard]] int count() const { return static_cast<int>(living_.size()); }
 
   ManagedHost& add(const HostId& id, Pool& pool, std::size_t offer, Time launched_at, Time now) {
+    dead_.erase(id);
     ManagedHost& host = living_[id];
     host.id = id;
     host.pool = &pool;
@@ -122,12 +141,13 @@ class Hosts {
   }
 
   void bury(const HostId& id, Time now) {
-    if (dead_.insert(id).second) burials_.emplace_back(now, id);
+    if (dead_.try_emplace(id, now).second) burials_.emplace_back(now, id);
   }
 
   void forget_the_dead(Time before) {
     for (; !burials_.empty() && burials_.front().first < before; burials_.pop_front()) {
-      dead_.erase(burials_.front().second);
+      const auto& [at, id] = burials_.front();
+      if (buried_at(id) == at) dead_.erase(id);
     }
   }
 
@@ -140,7 +160,7 @@ class Hosts {
   }
 
   std::unordered_map<HostId, ManagedHost> living_;
-  std::unordered_set<HostId> dead_;
+  std::unordered_map<HostId, Time> dead_;
   std::deque<std::pair<Time, HostId>> burials_;
 };
 

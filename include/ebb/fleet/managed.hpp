@@ -99,7 +99,7 @@ struct ManagedHost : Host {
   /// Why it is draining, and since when.
   Reason cause{};
   Time draining_since{};
-  /// We cordoned it while healthy, as surplus, and may have it back.
+  /// It was cordoned or stopped while healthy, and we may have it back.
   bool surplus = false;
   std::optional<Sequence> cordon_confirmed{};
   /// An unregistered host's cordon may well be refused. It is tried in case the host turns up.

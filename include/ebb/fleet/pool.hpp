@@ -119,6 +119,12 @@ struct Pool {
   double steered_share = 1;
   bool packs = false;
   bool constrained = false;
+  /// A queued job that no host of the pool could hold even when empty, while limits bar another.
+  struct Starved {
+    Resources needs{};
+    Time since{};
+  };
+  std::optional<Starved> starved{};
   /// Why the last plan released no more hosts.
   Reason holding{Why::awaiting_listing};
   Time last_start = long_ago;

@@ -8,12 +8,21 @@
 /// Brings the fleet into line with what the scheduler really has.
 namespace ebb::detail {
 
+/// A scheduler may remember the cordon of a host that we stopped and have since resumed.
+[[nodiscard]] inline bool is_waking(const ManagedHost& host) {
+  return host.phase == Phase::booting && host.order.verb == Verb::resume;
+}
+
 inline void take_host(Fleet& fleet, ManagedHost& host, const SchedulerHost& listed,
                       const ListingTicket& ticket) {
   host.scheduler_listed_in = ticket.sequence;
-  if (listed.busy) host.busy = true;
-  if (host.scheduler_news > ticket.sequence) return;
-  host.busy = listed.busy;
+  const bool overtaken = host.scheduler_news > ticket.sequence;
+  if (host.busy != listed.busy && (listed.busy || !overtaken)) {
+    host.busy = listed.busy;
+    host.idle_since = fleet.now();
+    refresh(host);
+  }
+  if (overtaken) return;
   if (host.intent == Intent::stop) {
     if (!listed.cordoned) void_evidence(host);
     return;
@@ -28,14 +37,13 @@ inline void take_host(Fleet& fleet, ManagedHost& host, const SchedulerHost& list
   const bool may_trail =
       host.order.verb == Verb::uncordon && ticket.requested_at < host.scheduler_settles_at;
   if (host.intent == Intent::serve && may_trail) return;
-  // The scheduler remembers the cordon of a host that we stopped and have resumed.
-  const bool resumed = host.order.verb == Verb::resume && host.booting_since;
-  if (host.scheduler != SchedulerState::cordoned)
+  const bool is_ours_to_undo = is_waking(host) && host.pool->can_reopen;
+  if (host.scheduler != SchedulerState::cordoned) {
     mark_registered(host, SchedulerState::cordoned, fleet.now());
-  if (host.intent == Intent::serve) {
-    // An earlier life may have sent it a terminate, so it is never reopened.
+  }
+  // An earlier life may have sent it a terminate, so it is never reopened.
+  if (host.intent == Intent::serve && !is_ours_to_undo) {
     retire(host, {Why::found_cordoned}, fleet.now());
-    host.surplus = resumed;
   }
 }
 
@@ -84,10 +92,8 @@ inline void mark_unregistered(Fleet& fleet, ManagedHost& host, const ListingTick
 
 /// When a host that stays unregistered is given up on.
 [[nodiscard]] inline Time registration_deadline(const ManagedHost& host, const Timeouts& timeouts) {
-  const Time dropped_out = host.unregistered_since + timeouts.unregistered;
-  if (!host.booting_since) return dropped_out;
-  return std::max(*host.booting_since + timeouts.boot,
-                  std::min(dropped_out, host.unregistered_since + timeouts.boot));
+  return std::max(host.booting_since.value_or(long_ago) + timeouts.boot,
+                  host.unregistered_since + timeouts.unregistered);
 }
 
 /// Whether a complete listing, once it has been taken in, would prove the host idle if it shows

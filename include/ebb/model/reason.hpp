@@ -32,6 +32,7 @@ enum class Why : std::uint8_t {
   failing,         ///< Recent failures; the limit.
   reclaimed,
   storage_lost,
+  making_way,
   no_such_pool,
   found_cordoned,
   unregistered,  ///< Time unregistered.
