@@ -43,11 +43,23 @@ class Guard {
     return true;
   }
 
+  /// What the size limits leave, once the launches of this plan are counted.
+  [[nodiscard]] Headroom room(const Pool& pool) const {
+    Headroom left = headroom(fleet_, pool);
+    for (const Action& action : plan_.actions) {
+      if (!adds_hosts(action)) continue;
+      left.cluster -= action.launch.count;
+      if (action.launch.pool == pool.config.name) left.pool -= action.launch.count;
+    }
+    return left;
+  }
+
   /// How many hosts of this offer could still be launched in this plan.
   [[nodiscard]] int allowance(const Pool& pool, std::size_t offer) const {
     if (offer >= pool.offers.size() || !pool.offers[offer].available) return 0;
-    Headroom left = headroom(fleet_, pool);
-    left.cluster -= room_kept_from(fleet_, pool, pool.offers[offer]);
+    const Headroom left = room(pool) - room_kept_from(fleet_, pool, pool.offers[offer]);
+    const bool on_probation = pool.health[offer].broken.on_probation();
+    if (pool.config.max_booting == unlimited && !on_probation) return left.least();
     int booting = 0;
     int probing = 0;
     const auto count_booting = [&](int hosts, const Offering& offering) {
@@ -55,14 +67,10 @@ class Guard {
       probing += offering == pool.offers[offer].offering ? hosts : 0;
     };
     for (const Action& action : plan_.actions) {
-      if (action.verb != Verb::launch || action.reason.why == Why::retry) continue;
-      left.cluster -= action.launch.count;
-      if (action.launch.pool != pool.config.name) continue;
-      left.pool -= action.launch.count;
-      count_booting(action.launch.count, action.launch.offering);
+      if (adds_hosts(action) && action.launch.pool == pool.config.name) {
+        count_booting(action.launch.count, action.launch.offering);
+      }
     }
-    const bool on_probation = pool.health[offer].broken.on_probation();
-    if (pool.config.max_booting == unlimited && !on_probation) return left.least();
     for (const PendingLaunch& pending : fleet_.launches) {
       if (pending.pool == &pool) count_booting(pending.outstanding, pending.launch.offering);
     }
@@ -122,6 +130,10 @@ class Guard {
   }
 
  private:
+  [[nodiscard]] static bool adds_hosts(const Action& action) {
+    return action.verb == Verb::launch && action.reason.why != Why::retry;
+  }
+
   /// The time sets it apart from the tokens of earlier lives, and the sequence from this life's.
   [[nodiscard]] std::string next_token() const {
     const FieldHash hash = FieldHash{}

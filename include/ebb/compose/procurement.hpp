@@ -47,6 +47,7 @@ class Procurement {
       });
     };
     for (int lacking = packer_.spares_lacking(spare); lacking > 0; --lacking) {
+      if (guard_.room(*fleet_.storage).cluster <= promised_) break;
       if (!open_storage(unlimited, has_compute)) break;
     }
     for (const HostId& id : packer_.removable(spare)) {
@@ -96,12 +97,16 @@ class Procurement {
     const StorageHost* slot = packer_.take_slot(usable);
     if (!slot) {
       if (settings.wait_for_zone && packer_.free_slots() > 0) return false;
+      // Storage must not take the room of the hosts that it is opened for.
+      const bool opened = guard_.room(pool).cluster - promised_ >= 2 &&
+                          open_storage(wanted + static_cast<int>(pool.hosts.size()), usable);
       // With no storage to be had in its one zone, even a slot-blind launch goes elsewhere.
-      if (!open_storage(wanted + static_cast<int>(pool.hosts.size()), usable)) only_zone = nullptr;
+      if (!opened) only_zone = nullptr;
       slot = packer_.take_slot(usable);
       if (!slot) return false;
     }
     bought_in_.push_back(slot->zone);
+    promised_ += slot->id ? 0 : 1;
     return !slot->id ||
            guard_.launch(pool, *twin_in(slot->zone, pool, offer), 1, reason, slot->id) > 0;
   }
@@ -137,6 +142,8 @@ class Procurement {
   Fleet& fleet_;
   SlotPacker packer_;
   std::vector<std::string> bought_in_;
+  /// Hosts that will be launched once their storage host is known.
+  int promised_ = 0;
 };
 
 }  // namespace ebb::detail

@@ -108,6 +108,9 @@ struct Headroom {
   int cluster = 0;
 
   [[nodiscard]] int least() const { return std::max(std::min(pool, cluster), 0); }
+  friend Headroom operator-(Headroom a, Headroom b) {
+    return {a.pool - b.pool, a.cluster - b.cluster};
+  }
 };
 
 [[nodiscard]] inline Headroom headroom(const Fleet& fleet, const Pool& pool) {

@@ -47,11 +47,14 @@ inline void note_starvation(const Fleet& fleet, Pool& pool) {
   return worst;
 }
 
-/// A starved job that needs storage may need room for two hosts, which is kept as it comes free.
-[[nodiscard]] inline int room_kept_from(const Fleet& fleet, const Pool& pool, const Offer& offer) {
+/// A starved job may have to wait for a storage host too, so room for both is kept as it comes
+/// free.
+[[nodiscard]] inline Headroom room_kept_from(const Fleet& fleet, const Pool& pool,
+                                             const Offer& offer) {
   const Pool* starved = fleet.storage ? most_starved(fleet) : nullptr;
-  if (!starved || !starved->config.needs_storage || &pool == fleet.storage) return 0;
-  return &pool == starved && fits(starved->starved->needs, offer.capacity) ? 0 : 2;
+  if (!starved || !starved->config.needs_storage || &pool == fleet.storage) return {};
+  if (&pool != starved) return {0, 2};
+  return fits(pool.starved->needs, offer.capacity) ? Headroom{} : Headroom{1, 2};
 }
 
 /// The cheapest available offer that holds the pool's starved job.

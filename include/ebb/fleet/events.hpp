@@ -90,7 +90,6 @@ inline void apply(Fleet& fleet, const HostFailed& event) {
   ManagedHost* host = host_in_the_news(fleet, event.host);
   const Time at = fleet.clock.steady(event.at);
   if (!host || host->recent_failures >= host->pool->config.max_failures) return;
-  if (std::ranges::count(host->failures, at) > 0) return;  // The same event again.
   host->failures.push_back(at);
   host->recent_failures = static_cast<int>(host->failures.size());
   if (host->recent_failures < host->pool->config.max_failures) return;

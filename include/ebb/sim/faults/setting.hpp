@@ -55,6 +55,7 @@ namespace ebb::sim::faults {
         .spare_hosts = random.between(0, 1),
         .wait_for_zone = random.chance(0.3),
         .pack_slots = random.chance(0.8)};
+    config.storage.wait_for_zone &= config.storage.pack_slots;
     least += least + config.storage.spare_hosts;
   }
   if (random.chance(0.3)) config.max_hosts = least + random.between(0, 4);

@@ -41,7 +41,7 @@ class Witness {
     const auto [sent, is_new] = launches_.try_emplace(launch.token, launch);
     expect(is_new || sent->second == launch, Check::token_reused, launch.token);
     expect(launch.owner == config_.owner, Check::foreign_host_touched, "a launch lacks our owner");
-    life_.tokens.insert(launch.token);
+    life_.tokens[launch.token] = ++moments_;
   }
 
   void on_order(Verb verb, const HostId& id) {
@@ -81,9 +81,9 @@ class Witness {
     const bool computes = pool != config_.pools.end();
     const auto in_pool = [&](const Machine& machine) { return machine.tags.pool == launch.pool; };
     const auto any = [](const Machine&) { return true; };
-    expect(answerable(in_pool) <= (computes ? pool->max_hosts : config_.storage.max_hosts),
+    expect(answerable(launch, in_pool) <= (computes ? pool->max_hosts : config_.storage.max_hosts),
            Check::limit_passed, "pool " + launch.pool);
-    expect(answerable(any) <= config_.max_hosts, Check::limit_passed, "the cluster");
+    expect(answerable(launch, any) <= config_.max_hosts, Check::limit_passed, "the cluster");
 
     const Machine* parent = launch.parent ? world_.find(*launch.parent) : nullptr;
     expect((computes && pool->needs_storage) == (parent != nullptr), Check::storage_misused,
@@ -101,7 +101,7 @@ class Witness {
   /// The autoscaler is given a listing. Those requested later have higher `tickets`.
   void on_listing(const ListingTicket& ticket, const CloudListing& listing) {
     if (!life_.cloud.accepts(ticket, listing.coverage)) return;
-    for (const CloudHost& host : listing.hosts) life_.shown.insert(host.id);
+    for (const CloudHost& host : listing.hosts) life_.shown.try_emplace(host.id, moments_);
   }
 
   void on_listing(const ListingTicket& ticket, const SchedulerListing& listing) {
@@ -156,8 +156,9 @@ class Witness {
     Duration began{};
     View cloud{};
     View scheduler{};
-    std::set<std::string> tokens{};
-    std::set<HostId> shown{};
+    /// The moment that each launch was last sent, and that each host was first listed.
+    std::map<std::string, int> tokens{};
+    std::map<HostId, int> shown{};
     std::set<HostId> terminated{};
     std::map<HostId, Duration> last_registered{};
     std::map<JobId, HostId> seen_on{};
@@ -178,12 +179,16 @@ class Witness {
            std::ranges::none_of(world_.tasks, was_seen_there);
   }
 
-  /// Counts our hosts, but for those that a life with no record cannot know of yet.
+  /// Counts our hosts, but for those that a life with no record could not know of when it sent
+  /// the launch.
   template <class Test>
-  [[nodiscard]] int answerable(Test test) const {
+  [[nodiscard]] int answerable(const Launch& launch, Test test) const {
+    const auto sent = life_.tokens.find(launch.token);
+    if (sent == life_.tokens.end()) return 0;
     return count([&](const Machine& machine) {
-      return test(machine) &&
-             (life_.tokens.contains(machine.tags.token) || has_been_shown(machine.tags.id));
+      const auto shown = life_.shown.find(machine.tags.id);
+      return test(machine) && (life_.tokens.contains(machine.tags.token) ||
+                               (shown != life_.shown.end() && shown->second < sent->second));
     });
   }
 
@@ -204,6 +209,7 @@ class Witness {
   std::map<std::string, Launch> launches_;
   std::set<HostId> abandoned_;
   std::set<HostId> removed_storage_;
+  int moments_ = 0;
   int jobs_lost_unseen_ = 0;
   std::optional<Violation> violation_;
 };
