@@ -15,19 +15,82 @@ namespace ebb {
 template <class T, class Self>
 concept NotSelf = !std::same_as<T, Self>;
 
-class AnySizer {
+namespace detail {
+
+/// What a policy that learns offers besides its own calls.
+template <class Interface>
+struct Learner {
+  virtual ~Learner() = default;
+  [[nodiscard]] virtual std::unique_ptr<Interface> clone() const = 0;
+  [[nodiscard]] virtual SavedPart save() const = 0;
+  [[nodiscard]] virtual bool restore(const SavedPart& saved) = 0;
+};
+
+template <class Interface, class Holder, class Policy>
+struct LearnerHolding : Interface {
+  explicit LearnerHolding(Policy held) : policy{std::move(held)} {}
+  [[nodiscard]] std::unique_ptr<Interface> clone() const final {
+    return std::make_unique<Holder>(policy);
+  }
+  [[nodiscard]] SavedPart save() const final { return save_part(policy); }
+  [[nodiscard]] bool restore(const SavedPart& saved) final { return restore_part(saved, policy); }
+
+  Policy policy;
+};
+
+/// Copies, saves and restores the policy that it holds.
+template <class Interface>
+class AnyLearner {
+ public:
+  explicit AnyLearner(std::unique_ptr<Interface> held) : held_{std::move(held)} {}
+  AnyLearner(const AnyLearner& other) : held_{other.held_->clone()} {}
+  AnyLearner(AnyLearner&&) noexcept = default;
+  AnyLearner& operator=(const AnyLearner& other) { return *this = AnyLearner{other}; }
+  AnyLearner& operator=(AnyLearner&&) noexcept = default;
+
+  [[nodiscard]] SavedPart save_held() const { return held_->save(); }
+  [[nodiscard]] bool restore_held(const SavedPart& saved) { return held_->restore(saved); }
+
+ protected:
+  [[nodiscard]] Interface& held() { return *held_; }
+
+ private:
+  std::unique_ptr<Interface> held_;
+};
+
+struct SizerCalls : Learner<SizerCalls> {
+  [[nodiscard]] virtual Demand size(const PoolView& pool) = 0;
+};
+
+template <class S>
+struct HeldSizer final : LearnerHolding<SizerCalls, HeldSizer<S>, S> {
+  using HeldSizer::LearnerHolding::LearnerHolding;
+  Demand size(const PoolView& pool) override { return this->policy.size(pool); }
+};
+
+struct EstimatorCalls : Learner<EstimatorCalls> {
+  virtual void record(const Run& run) = 0;
+  [[nodiscard]] virtual Prediction predict(const JobKeys& keys, Time now) = 0;
+};
+
+template <class E>
+struct HeldEstimator final : LearnerHolding<EstimatorCalls, HeldEstimator<E>, E> {
+  using HeldEstimator::LearnerHolding::LearnerHolding;
+  void record(const Run& run) override { this->policy.record(run); }
+  Prediction predict(const JobKeys& keys, Time now) override {
+    return this->policy.predict(keys, now);
+  }
+};
+
+}  // namespace detail
+
+class AnySizer : public detail::AnyLearner<detail::SizerCalls> {
  public:
   template <NotSelf<AnySizer> S>
     requires Sizer<S>
-  AnySizer(S sizer)
-      : size_{[sizer = std::move(sizer)](const PoolView& pool) mutable {
-          return sizer.size(pool);
-        }} {}
+  AnySizer(S sizer) : AnyLearner{std::make_unique<detail::HeldSizer<S>>(std::move(sizer))} {}
 
-  [[nodiscard]] Demand size(const PoolView& pool) { return size_(pool); }
-
- private:
-  std::function<Demand(const PoolView&)> size_;
+  [[nodiscard]] Demand size(const PoolView& pool) { return held().size(pool); }
 };
 
 class AnyPlacer {
@@ -87,45 +150,17 @@ class AnySupplier {
   std::function<std::vector<Purchase>(const Shortfall&, const PoolView&)> supply_;
 };
 
-class AnyEstimator {
+class AnyEstimator : public detail::AnyLearner<detail::EstimatorCalls> {
  public:
   template <NotSelf<AnyEstimator> E>
     requires Estimator<E>
-  AnyEstimator(E estimator) : held_{std::make_unique<Holder<E>>(std::move(estimator))} {}
-  AnyEstimator(const AnyEstimator& other) : held_{other.held_->clone()} {}
-  AnyEstimator(AnyEstimator&&) noexcept = default;
-  AnyEstimator& operator=(AnyEstimator other) noexcept {
-    held_ = std::move(other.held_);
-    return *this;
-  }
+  AnyEstimator(E estimator)
+      : AnyLearner{std::make_unique<detail::HeldEstimator<E>>(std::move(estimator))} {}
 
-  void record(const Run& run) { held_->record(run); }
+  void record(const Run& run) { held().record(run); }
   [[nodiscard]] Prediction predict(const JobKeys& keys, Time now) {
-    return held_->predict(keys, now);
+    return held().predict(keys, now);
   }
-
- private:
-  struct Interface {
-    virtual ~Interface() = default;
-    virtual void record(const Run& run) = 0;
-    [[nodiscard]] virtual Prediction predict(const JobKeys& keys, Time now) = 0;
-    [[nodiscard]] virtual std::unique_ptr<Interface> clone() const = 0;
-  };
-
-  template <class E>
-  struct Holder final : Interface {
-    explicit Holder(E held) : estimator{std::move(held)} {}
-    void record(const Run& run) override { estimator.record(run); }
-    Prediction predict(const JobKeys& keys, Time now) override {
-      return estimator.predict(keys, now);
-    }
-    [[nodiscard]] std::unique_ptr<Interface> clone() const override {
-      return std::make_unique<Holder>(estimator);
-    }
-    E estimator;
-  };
-
-  std::unique_ptr<Interface> held_;
 };
 
 using AnyPolicies = Policies<AnySizer, AnyPlacer, AnyDrainer, AnySupplier>;

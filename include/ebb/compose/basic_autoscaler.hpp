@@ -6,6 +6,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -13,6 +14,9 @@
 #include "ebb/compose/convergence.hpp"
 #include "ebb/compose/outcomes.hpp"
 #include "ebb/compose/policies.hpp"
+#include "ebb/compose/reconfigure.hpp"
+#include "ebb/compose/saved.hpp"
+#include "ebb/compose/status.hpp"
 #include "ebb/fleet/events.hpp"
 
 namespace ebb {
@@ -121,6 +125,50 @@ class BasicAutoscaler {
     detail::record(fleet_, action, outcome);
   }
 
+  /// Takes new limits, targets, timeouts and the like from the next plan on. The owner, the pools,
+  /// and their host types, `labels`, `can_reopen` and `needs_storage` must be as they were. If
+  /// there is any problem, nothing changes.
+  [[nodiscard]] Problems reconfigure(const Config& config) {
+    return detail::reconfigure(fleet_, config);
+  }
+
+  /// What the estimator and each pool have learned. A policy with no `archive` is left out.
+  [[nodiscard]] SavedHistory save_history() const {
+    SavedHistory saved{fleet_.now(), save_part(estimator_)};
+    for (std::size_t i = 0; i < policies_.size(); ++i) {
+      const detail::Pool& pool = fleet_.pools[i];
+      saved.pools.push_back(
+          {pool.config.name, {}, pool.steered_share, save_part(policies_[i].sizer)});
+      if (pool.boot_time != pool.config.boot_time) saved.pools.back().boot_time = pool.boot_time;
+    }
+    return saved;
+  }
+
+  /// Call before anything else. Returns false and changes nothing if another kind of estimator
+  /// saved it. A pool that is new, or has another kind of sizer, learns afresh.
+  [[nodiscard]] bool restore(const SavedHistory& saved, Time now) {
+    if (!restore_part(saved.estimator, estimator_)) return false;
+    detail::resume_clock(fleet_.clock, saved.saved_at, now);
+    for (const SavedHistory::Pool& was : saved.pools) {
+      detail::Pool* pool = fleet_.pool_named(was.name);
+      if (!pool || pool == fleet_.storage) continue;
+      pool->boot_time = was.boot_time.value_or(pool->boot_time);
+      pool->steered_share = was.steered_share;
+      std::ignore = restore_part(was.sizer, policies_of(*pool).sizer);
+    }
+    return true;
+  }
+
+  /// Call after committing each launch, and keep the result safe before sending it.
+  [[nodiscard]] SavedLaunches save_launches() const { return detail::save_launches(fleet_); }
+
+  /// Call before the first listing, with what was saved for the very last launch. The limits can
+  /// then be reached at once. Another owner's launches are ignored.
+  void restore(const SavedLaunches& saved, Time now) {
+    detail::resume_clock(fleet_.clock, saved.saved_at, now);
+    detail::restore_launches(fleet_, saved);
+  }
+
   /// Why the last plan left the host alone.
   [[nodiscard]] Reason why_kept(const HostId& id) const {
     const detail::ManagedHost* host = fleet_.hosts.find(id);
@@ -133,6 +181,7 @@ class BasicAutoscaler {
   /// Null for a host that is not ours. Valid until the next call that is not const.
   [[nodiscard]] const Host* host(const HostId& id) const { return fleet_.hosts.find(id); }
   [[nodiscard]] const std::string& owner() const { return fleet_.config.owner; }
+  [[nodiscard]] Status status() const { return detail::status_of(fleet_); }
   [[nodiscard]] const Counters& counters() const { return fleet_.counters; }
   /// The latest thousand, oldest first.
   [[nodiscard]] const std::deque<CapacityEvent>& capacity_events() const {

@@ -18,6 +18,11 @@ class History {
     Fingerprint key{};
     bool ran_again = false;
     Memory memory{};
+
+    template <class Archive>
+    void archive(Archive& a) {
+      a(key, ran_again, memory);
+    }
   };
 
   explicit History(std::size_t max_identities)
@@ -43,6 +48,18 @@ class History {
   }
 
   [[nodiscard]] const std::deque<Entry>& entries() const { return entries_; }
+
+  /// The bound is a setting, so it is not saved. What does not fit a lower one is dropped.
+  template <class Archive>
+  void archive(Archive& a) {
+    a(entries_, hand_);
+    if constexpr (Archive::loads) {
+      entries_.resize(std::min(entries_.size(), capacity_));
+      hand_ %= capacity_;
+      positions_.clear();
+      for (std::size_t i = 0; i < entries_.size(); ++i) positions_[entries_[i].key] = i;
+    }
+  }
 
  private:
   std::size_t evict() {

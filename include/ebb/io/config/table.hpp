@@ -93,6 +93,11 @@ class Table {
     return open(document_->settings.emplace_back(Setting{table_, std::string{key}, table_->line}));
   }
 
+  [[nodiscard]] Table require_table(std::string_view key) const {
+    if (!has(key)) fail_as_missing(key);
+    return table(key);
+  }
+
   /// A list of tables, or one alone.
   [[nodiscard]] std::vector<Table> tables(std::string_view key) const {
     std::vector<Table> opened;
