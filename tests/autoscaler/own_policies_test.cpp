@@ -39,7 +39,7 @@ struct KeepLicenceServer {
 struct InPairs {
   static std::vector<ebb::Purchase> supply(const ebb::Shortfall& shortfall,
                                            const ebb::PoolView& pool) {
-    std::vector<ebb::Purchase> purchases = ebb::CheapestMix{}.supply(shortfall, pool);
+    std::vector<ebb::Purchase> purchases = ebb::CheapestMix::supply(shortfall, pool);
     for (ebb::Purchase& purchase : purchases) purchase.count += purchase.count % 2;
     return purchases;
   }

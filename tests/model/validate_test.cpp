@@ -56,7 +56,7 @@ TEST_CASE("a problem names its field") {
     field = "pools[0].needs_storage";
   }
   SECTION("two pools of one name") {
-    config.pools.push_back(PoolConfig{pool});
+    config.pools = {pool, pool};
     field = "pools[1].name";
   }
   SECTION("a timeout of zero") {

@@ -77,16 +77,32 @@ class PercentileEstimator {
 
   [[nodiscard]] std::size_t identities() const { return history_.entries().size(); }
 
+  /// What is saved across restarts.
+  template <class Archive>
+  void archive(Archive& archive) {
+    archive(history_);
+  }
+
  private:
   struct Sample {
     Time finished_at;
     Duration duration;
+
+    template <class Archive>
+    void archive(Archive& archive) {
+      archive(finished_at, duration);
+    }
   };
   struct Memory {
     std::vector<Sample> samples{};
     std::size_t oldest = 0;
     mutable Time refreshed_at = long_ago;
     mutable std::optional<Duration> estimate{};
+
+    template <class Archive>
+    void archive(Archive& archive) {
+      archive(samples, oldest, refreshed_at, estimate);
+    }
   };
 
   [[nodiscard]] std::optional<Duration> percentile_until(const Memory& memory, Time end) const {
