@@ -52,8 +52,8 @@ class PercentileEstimator {
     if (memory.samples.size() < rule_.max_runs) {
       memory.samples.push_back(sample);
     } else {
-      memory.samples[memory.oldest] = sample;
-      memory.oldest = (memory.oldest + 1) % rule_.max_runs;
+      memory.oldest %= memory.samples.size();
+      memory.samples[memory.oldest++] = sample;
     }
     if (rule_.refresh == Duration::zero()) memory.refreshed_at = long_ago;
   }
