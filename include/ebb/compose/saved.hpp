@@ -131,7 +131,7 @@ inline void resume_clock(Clock& clock, Time saved_at, Time now) {
 
 inline void restore_host(Fleet& fleet, const SavedLaunches::Entry& entry) {
   const HostId id = *SavedLaunches::Name::id_of(entry.host);
-  if (fleet.hosts.find(id) || fleet.hosts.is_dead(id)) return;
+  if (fleet.hosts.find(id) || fleet.hosts.buried_at(id) != never) return;
   const Time launched_at = fleet.clock.wall() - (fleet.now() - entry.first_sent);
   adopt(fleet, {.id = id,
                 .pool = entry.pool,
