@@ -53,7 +53,7 @@ class Program {
     }
   }
 
-  [[nodiscard]] Outcome act(const char* verb, const HostId& host) const {
+  [[nodiscard]] Outcome order(const char* verb, const HostId& host) const {
     return act(verb, io::Json{{"host", host.text()}});
   }
 
@@ -104,9 +104,9 @@ class ProgramCloud : public detail::Program {
   [[nodiscard]] Outcome launch(const Launch& launch) {
     return act("launch", io::launch_request(launch), secrets_in(launch.options));
   }
-  [[nodiscard]] Outcome terminate(const HostId& host) { return act("terminate", host); }
-  [[nodiscard]] Outcome stop(const HostId& host) { return act("stop", host); }
-  [[nodiscard]] Outcome resume(const HostId& host) { return act("resume", host); }
+  [[nodiscard]] Outcome terminate(const HostId& host) { return order("terminate", host); }
+  [[nodiscard]] Outcome stop(const HostId& host) { return order("stop", host); }
+  [[nodiscard]] Outcome resume(const HostId& host) { return order("resume", host); }
 
   [[nodiscard]] CloudListing list(const std::string& owner) {
     auto [listing, events] = list_with(io::read_cloud_listing, {{"owner", owner}});
@@ -121,18 +121,18 @@ class ProgramScheduler : public detail::Program {
   using Program::Program;
 
   [[nodiscard]] Outcome cordon(const HostId& host) {
-    Outcome outcome = act("cordon", host);
+    Outcome outcome = act("cordon", {{"host", host.text()}, {"again", cordoned_.contains(host)}});
     if (outcome.status == Outcome::Status::done) cordoned_.insert(host);
     return outcome;
   }
   [[nodiscard]] Outcome uncordon(const HostId& host) {
     cordoned_.erase(host);
-    return act("uncordon", host);
+    return order("uncordon", host);
   }
   /// Lets the program remove what is left of a host that is gone.
   [[nodiscard]] Outcome forget(const HostId& host) {
     cordoned_.erase(host);
-    return act("forget", host);
+    return order("forget", host);
   }
 
   /// The request says what was running and what we cordoned, so a program needs no state.
