@@ -20,10 +20,10 @@ namespace ebb::io {
 namespace detail {
 
 inline void parse_into(int& value, std::string_view text) {
-  value = text == "unlimited" ? unlimited : parse_count(text);
+  value = ascii::equal_ignoring_case(text, "unlimited") ? unlimited : parse_count(text);
 }
 inline void parse_into(Duration& value, std::string_view text) {
-  value = text == "never" ? forever : parse_duration(text);
+  value = ascii::equal_ignoring_case(text, "never") ? forever : parse_duration(text);
 }
 inline void parse_into(Cpu& value, std::string_view text) {
   value = millicpus(std::llround(parse_number(text) * 1000));
