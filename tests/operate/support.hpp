@@ -1,39 +1,17 @@
 #pragma once
 
-#include <cstdlib>
+#include <cstdint>
 #include <filesystem>
-#include <fstream>
-#include <iterator>
-#include <string>
+#include <optional>
 
 #include "autoscaler/rig.hpp"
 #include "ebb/predict/history.hpp"
 #include "support/catch.hpp"
+#include "support/shell.hpp"
 
 namespace ebb::test {
 
-/// A folder that lasts as long as a test.
-class Scratch {
- public:
-  Scratch() {
-    std::string name = std::filesystem::temp_directory_path() / "ebb-XXXXXX";
-    REQUIRE(mkdtemp(name.data()) != nullptr);
-    folder = name;
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { std::filesystem::remove_all(folder); }
-
-  void write(const std::string& name, const std::string& text) const {
-    std::ofstream{folder / name, std::ios::binary} << text;
-  }
-  [[nodiscard]] std::string read(const std::string& name) const {
-    std::ifstream file{folder / name, std::ios::binary};
-    return {std::istreambuf_iterator<char>{file}, {}};
-  }
-
-  std::filesystem::path folder;
-};
+inline const std::filesystem::path operate_data = EBB_SOURCE_DIR "/tests/operate/data";
 
 /// A user's own estimator: a job takes as long as it last did.
 struct LastRun {

@@ -18,20 +18,15 @@ concept NotSelf = !std::same_as<T, Self>;
 namespace detail {
 
 /// What a policy that learns offers besides its own calls.
-template <class Interface>
 struct Learner {
   virtual ~Learner() = default;
-  [[nodiscard]] virtual std::unique_ptr<Interface> clone() const = 0;
   [[nodiscard]] virtual SavedPart save() const = 0;
   [[nodiscard]] virtual bool restore(const SavedPart& saved) = 0;
 };
 
-template <class Interface, class Holder, class Policy>
-struct LearnerHolding : Interface {
-  explicit LearnerHolding(Policy held) : policy{std::move(held)} {}
-  [[nodiscard]] std::unique_ptr<Interface> clone() const final {
-    return std::make_unique<Holder>(policy);
-  }
+template <class Interface, class Policy>
+struct Holding : Interface {
+  explicit Holding(Policy held) : policy{std::move(held)} {}
   [[nodiscard]] SavedPart save() const final { return save_part(policy); }
   [[nodiscard]] bool restore(const SavedPart& saved) final { return restore_part(saved, policy); }
 
@@ -45,7 +40,10 @@ class AnyLearner {
   explicit AnyLearner(std::unique_ptr<Interface> held) : held_{std::move(held)} {}
   AnyLearner(const AnyLearner& other) : held_{other.held_->clone()} {}
   AnyLearner(AnyLearner&&) noexcept = default;
-  AnyLearner& operator=(const AnyLearner& other) { return *this = AnyLearner{other}; }
+  AnyLearner& operator=(const AnyLearner& other) {
+    if (this != &other) held_ = other.held_->clone();
+    return *this;
+  }
   AnyLearner& operator=(AnyLearner&&) noexcept = default;
 
   [[nodiscard]] SavedPart save_held() const { return held_->save(); }
@@ -58,24 +56,32 @@ class AnyLearner {
   std::unique_ptr<Interface> held_;
 };
 
-struct SizerCalls : Learner<SizerCalls> {
+struct SizerCalls : Learner {
+  [[nodiscard]] virtual std::unique_ptr<SizerCalls> clone() const = 0;
   [[nodiscard]] virtual Demand size(const PoolView& pool) = 0;
 };
 
 template <class S>
-struct HeldSizer final : LearnerHolding<SizerCalls, HeldSizer<S>, S> {
-  using HeldSizer::LearnerHolding::LearnerHolding;
+struct HeldSizer final : Holding<SizerCalls, S> {
+  using Holding<SizerCalls, S>::Holding;
+  [[nodiscard]] std::unique_ptr<SizerCalls> clone() const override {
+    return std::make_unique<HeldSizer>(*this);
+  }
   Demand size(const PoolView& pool) override { return this->policy.size(pool); }
 };
 
-struct EstimatorCalls : Learner<EstimatorCalls> {
+struct EstimatorCalls : Learner {
+  [[nodiscard]] virtual std::unique_ptr<EstimatorCalls> clone() const = 0;
   virtual void record(const Run& run) = 0;
   [[nodiscard]] virtual Prediction predict(const JobKeys& keys, Time now) = 0;
 };
 
 template <class E>
-struct HeldEstimator final : LearnerHolding<EstimatorCalls, HeldEstimator<E>, E> {
-  using HeldEstimator::LearnerHolding::LearnerHolding;
+struct HeldEstimator final : Holding<EstimatorCalls, E> {
+  using Holding<EstimatorCalls, E>::Holding;
+  [[nodiscard]] std::unique_ptr<EstimatorCalls> clone() const override {
+    return std::make_unique<HeldEstimator>(*this);
+  }
   void record(const Run& run) override { this->policy.record(run); }
   Prediction predict(const JobKeys& keys, Time now) override {
     return this->policy.predict(keys, now);
