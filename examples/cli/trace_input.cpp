@@ -32,6 +32,14 @@ io::LabelSize parse_label_size(std::string_view text) {
   return {parse_labels(text.substr(0, equals)), cpu, size.empty() ? Bytes{} : io::parse_size(size)};
 }
 
+/// As Unix seconds, 2026 and 20260105 would be in 1970.
+Time parse_bound(std::string_view text) {
+  if ((text.size() == 4 || text.size() == 8) && std::ranges::all_of(text, io::ascii::is_digit)) {
+    throw io::InputError{io::excerpt(text) + " is ambiguous; write a date as 2026-01-05"};
+  }
+  return io::parse_time(text);
+}
+
 io::DateOrder parse_date_order(std::string_view text) {
   if (text == "day-first") return io::DateOrder::day_first;
   if (text == "month-first") return io::DateOrder::month_first;
@@ -81,9 +89,9 @@ std::vector<Option> TraceInput::options() {
        "The size of jobs with a label, such as large=16:64GiB; the first match counts",
        [this](Text text) { options_.sizes.push_back(parse_label_size(text)); }, Arity::any_number},
       {"--since", "TIME", "Take only jobs that arrive from then, such as 2026-01-05",
-       [this](Text text) { options_.since = io::parse_time(text); }},
+       [this](Text text) { options_.since = parse_bound(text); }},
       {"--until", "TIME", "Take only jobs that arrive before then",
-       [this](Text text) { options_.until = io::parse_time(text); }},
+       [this](Text text) { options_.until = parse_bound(text); }},
       {"--date-order", "ORDER",
        "day-first or month-first, where dates like 03/04/2026 leave it open",
        [this](Text text) { options_.date_order = parse_date_order(text); }},

@@ -96,6 +96,7 @@ TEST_CASE_METHOD(Shell, "each sort of failure has its own status, and leaves no 
       {"ebb help imprt", 2, "did you mean import?"},
       {"ebb import jobs.csv --lable=x", 2, "unknown option '--lable'; did you mean --label?"},
       {"ebb import jobs.csv --label-size large", 2, "--label-size: 'large' is not like"},
+      {"ebb import jobs.csv --since 20260105", 2, "--since: '20260105' is ambiguous"},
       {"ebb import . -o jobs.csv", 2, "jobs.csv is among the input"},
       {"ebb import missing.csv", 3, "missing.csv: No such file"},
       {"ebb import bad.csv -o jobs.csv", 3, R"(ebb: bad.csv:2: started_at: '\x1b[2J')"},
