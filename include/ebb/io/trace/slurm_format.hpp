@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <string_view>
 
+#include "ebb/io/trace/slurm_tres.hpp"
 #include "ebb/io/trace/table_format.hpp"
 
 namespace ebb::io {
@@ -84,12 +84,12 @@ class SlurmFormat final : public TableFormat {
 
  private:
   void read_size(const Cells& row, JobKind& kind) const {
-    const std::string_view allocated_cpus = resource(row, "cpu");
+    const std::string_view allocated_cpus = slurm_resource(resources_.in(row), "cpu");
     const double count = allocated_cpus.empty() ? read_amount(cpus_.name, cpus_.in(row))
                                                 : read_amount(resources_.name, allocated_cpus);
     kind.cpu = as_cpus(count);
 
-    std::string_view memory = resource(row, "mem");
+    std::string_view memory = slurm_resource(resources_.in(row), "mem");
     const std::string_view field = memory.empty() ? memory_.name : resources_.name;
     if (memory.empty()) memory = memory_.in(row);
     // Before Slurm 21.08, ReqMem is for each CPU or each node.
@@ -97,24 +97,7 @@ class SlurmFormat final : public TableFormat {
     if (memory.ends_with('c')) copies = count;
     if (memory.ends_with('n')) copies = std::max(1.0, read_amount(nodes_.name, nodes_.in(row)));
     memory = memory.substr(0, memory.find_last_not_of("cn?") + 1);
-    kind.memory = as_mebibytes(copies * in_mebibytes(field, memory));
-  }
-
-  /// From "billing=2,cpu=2,mem=2G,node=1".
-  [[nodiscard]] std::string_view resource(const Cells& row, std::string_view name) const {
-    for (std::string_view list = resources_.in(row); !list.empty();) {
-      std::string_view entry = ascii::take_until(list, ',');
-      if (ascii::take_until(entry, '=') == name) return entry;
-    }
-    return {};
-  }
-
-  static double in_mebibytes(std::string_view field, std::string_view text) {
-    const std::size_t unit =
-        text.empty() ? std::string_view::npos : std::string_view{"KMGTP"}.find(text.back());
-    if (unit == std::string_view::npos) return read_amount(field, text);
-    text.remove_suffix(1);
-    return std::ldexp(read_amount(field, text), 10 * (static_cast<int>(unit) - 1));
+    kind.memory = as_mebibytes(copies * slurm_mebibytes(field, memory));
   }
 
   bool quoted_;
