@@ -26,6 +26,8 @@ class Surveyor {
     update_availability(fleet, pool);
     hosts_.assign(pool.hosts.begin(), pool.hosts.end());
     list_work(fleet, pool);
+    arrivals_.clear();
+    arrivals_.swap(pool.arrivals);
     PoolView view{.now = fleet.now(),
                   .wall_time = fleet.clock.wall(),
                   .config = &pool.config,
@@ -36,6 +38,7 @@ class Surveyor {
                   .queue = queue_,
                   .announced = announced_,
                   .tally = pool.tally,
+                  .arrivals = arrivals_,
                   .last_grown = pool.last_grown,
                   .last_shrunk = pool.last_shrunk,
                   .steered = pool.is_steered(),
@@ -80,6 +83,7 @@ class Surveyor {
   std::vector<const Host*> hosts_;
   std::vector<Shape> queue_;
   std::vector<Shape> announced_;
+  std::vector<Arrival> arrivals_;
 };
 
 }  // namespace ebb::detail

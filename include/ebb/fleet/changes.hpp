@@ -23,8 +23,8 @@ inline ManagedJob& admit_queued(Fleet& fleet, const Job& job, Time queued_at) {
   ManagedJob& added = admit(fleet, job, queued_at);
   fleet.jobs.set_state(added, JobState::queued, queued_at);
   if (added.pool) {
-    ++added.pool->tally.arrivals;
-    added.pool->tally.arrived += added.needs;
+    std::vector<Arrival>& arrivals = added.pool->arrivals;
+    if (arrivals.size() < most_arrivals) arrivals.push_back({queued_at, added.keys, added.needs});
   } else {
     fleet.report({.kind = Notice::Kind::job_fits_no_pool, .job = job.id});
   }

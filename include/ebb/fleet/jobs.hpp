@@ -165,7 +165,6 @@ class Jobs {
       --host.builds;
     } else {
       host.idle_since = at;
-      if (host.phase == Phase::open || host.surplus) host.pool->tally.freed += job.needs;
     }
     --host.pool->jobs;
     --placed_;

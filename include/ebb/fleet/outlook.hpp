@@ -38,8 +38,8 @@ struct Outlook {
 
   /// The chance that every job has ended, taking jobs as independent.
   Curve all_done{};
-  /// The CPUs expected to have come free.
-  Curve cpus_freed{};
+  /// How many are expected to have ended.
+  Curve jobs_done{};
   /// The mean time until the last job ends.
   Duration drain_time{};
 
@@ -49,12 +49,11 @@ struct Outlook {
     for (const RunningJob& job : jobs) {
       const Lifetime& lifetime = job.prediction.lifetime;
       const auto elapsed = static_cast<float>(to_seconds(job.elapsed(now)));
-      const auto size = static_cast<float>(to_cpus(job.needs.cpu));
       const float so_far = lifetime.outlasts(elapsed);
       for (std::size_t i = 0; i < points; ++i) {
         const float done = 1 - lifetime.outlasts(elapsed + seconds_ahead[i]) / so_far;
         outlook.all_done[i] *= done;
-        outlook.cpus_freed[i] += done * size;
+        outlook.jobs_done[i] += done;
       }
     }
     float seconds = 0;

@@ -113,6 +113,8 @@ struct Pool {
   int inherited = 0;
 
   Tally tally{};
+  /// Since the last plan.
+  std::vector<Arrival> arrivals{};
   Duration boot_time;
   bool can_reopen;
   /// The share of recent starts that followed a packing placer's advice.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -27,16 +28,14 @@ struct HostTotals {
 
 /// Running totals since the autoscaler was made. A policy takes differences between plans.
 struct Tally {
-  std::int64_t arrivals = 0;
-  Resources arrived{};
-  /// By jobs that ended on hosts which could take others.
-  Resources freed{};
   std::int64_t starts = 0;
   /// Of the jobs that have started.
   Duration waited{};
   /// Those that waited for longer than the pool's target.
   std::int64_t late_starts = 0;
 };
+
+inline constexpr std::size_t most_arrivals = 100'000;
 
 /// All that a policy may know of its pool. It is valid only during the call that it is passed to.
 struct PoolView {
@@ -64,6 +63,8 @@ struct PoolView {
   /// Announced work that is due within a boot time.
   std::span<const Shape> announced{};
   Tally tally{};
+  /// Since the last plan, up to `most_arrivals` of them.
+  std::span<const Arrival> arrivals{};
 
   /// When a launch, resume or reopening was last recorded, and when a release was.
   Time last_grown = long_ago;

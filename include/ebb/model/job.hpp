@@ -54,6 +54,13 @@ struct Job {
   bool open_ended = false;
 };
 
+/// A job that joined a pool's queue.
+struct Arrival {
+  Time at{};
+  JobKeys keys{};
+  Resources needs{};
+};
+
 enum class Conclusion : std::uint8_t { success, failure, cancelled };
 
 }  // namespace ebb

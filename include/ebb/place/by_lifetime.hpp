@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include "ebb/place/placer.hpp"
+
+namespace ebb {
+
+/// Puts jobs that will end together on one host, so that hosts empty by themselves.
+///
+/// A job costs the time that it is expected to add to a host's life. It also costs the time that
+/// the host outlives it, as far as longer jobs are arriving and short of such room.
+class ByLifetime {
+ public:
+  [[nodiscard]] const Host* choose(std::span<const Host* const> hosts, const RunningJob& job) {
+    const Time now = job.started_at;
+    Curve running{};
+    for (std::size_t i = 0; i < points; ++i)
+      running[i] = job.prediction.lifetime.outlasts(Outlook::seconds_ahead[i]);
+    note_arrival(job, running);
+    const Curve scarce = scarcity(hosts, job, running);
+    return cheapest_host(hosts, job, [&](const Host& host) {
+      const Curve& empty = host.outlook(now).all_done;
+      const auto free = static_cast<float>(1 - utilisation(host.used + job.needs, host.capacity));
+      float seconds = 0;
+      for (std::size_t i = 0; i < points; ++i) {
+        // Room that the job opens up for longer pays for part of the host, if others want it.
+        const float extends = empty[i] * running[i] * (1 - 2 * free * scarce[i]);
+        const float wastes = (1 - empty[i]) * (1 - running[i]) * scarce[i] / 2;
+        seconds += Outlook::spans[i] * (extends + wastes);
+      }
+      return std::pair{seconds, free};
+    });
+  }
+
+ private:
+  using Curve = Outlook::Curve;
+  static constexpr std::size_t points = Outlook::points;
+
+  void note_arrival(const RunningJob& job, const Curve& running) {
+    constexpr float seconds_remembered = 1800;
+    const auto gap =
+        static_cast<float>(to_seconds(std::max(job.started_at - last_arrival_, Duration{})));
+    last_arrival_ = job.started_at;
+    const float kept = 1 / (1 + gap / seconds_remembered);
+    const auto size = static_cast<float>(to_cpus(job.needs.cpu));
+    for (std::size_t i = 0; i < points; ++i)
+      arriving_[i] = arriving_[i] * kept + running[i] * size / seconds_remembered;
+  }
+
+  /// From 0 to 1 for each time ahead: how likely a job which lasts that long is to want this one's
+  /// room soon, and to find no other.
+  [[nodiscard]] Curve scarcity(std::span<const Host* const> hosts, const RunningJob& job,
+                               const Curve& running) const {
+    Curve room{};
+    room.fill(static_cast<float>(to_cpus(job.needs.cpu)));
+    for (const Host* host : hosts) {
+      const Curve& empty = host->outlook(job.started_at).all_done;
+      const auto free = static_cast<float>(to_cpus(host->free().cpu));
+      for (std::size_t i = 0; i < points; ++i) room[i] += free * (1 - empty[i]);
+    }
+    float mean_seconds = 0;
+    for (std::size_t i = 0; i < points; ++i) mean_seconds += Outlook::spans[i] * running[i];
+    const float soon = std::min(mean_seconds, 60.0F);
+    for (std::size_t i = 0; i < points; ++i)
+      room[i] = arriving_[i] * soon / (arriving_[i] * soon + room[i]);
+    return room;
+  }
+
+  /// CPUs a second, of jobs that will still be running at each time ahead.
+  Curve arriving_{};
+  Time last_arrival_ = long_ago;
+};
+
+}  // namespace ebb
