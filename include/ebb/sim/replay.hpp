@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "ebb/control/controller.hpp"
-#include "ebb/model/validate.hpp"
 #include "ebb/sim/meter.hpp"
 #include "ebb/sim/scheduler.hpp"
 
@@ -20,25 +19,6 @@ struct Observer {
   /// With the actions of a tick and their reasons, and what is being paid for after it.
   std::function<void(Time, const TickReport&, const Usage&)> on_tick{};
 };
-
-/// Ten years at the usual tick is a third of this.
-inline constexpr std::int64_t most_ticks = 100'000'000;
-
-[[nodiscard]] inline Problems validate(const Scenario& scenario, const Workload& workload) {
-  Problems problems;
-  const Checklist check{problems};
-  check.positive(scenario.job_cpu, "job_cpu");
-  check.positive(scenario.tick, "tick");
-  check.not_negative(scenario.warmup, "warmup");
-  check.expect(!workload.empty(), "host_types", "no job of the trace fits any of them");
-  if (!problems.empty()) return problems;
-  const Duration span = workload.last_arrival() - workload.first_arrival();
-  check.expect(scenario.warmup == Duration{} || scenario.warmup < span, "warmup",
-               "must be shorter than the trace");
-  check.expect(span / scenario.tick <= most_ticks, "tick",
-               "is so short that the trace needs over 100 million");
-  return problems;
-}
 
 namespace detail {
 

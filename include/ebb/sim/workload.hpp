@@ -10,6 +10,7 @@
 
 #include "ebb/fleet/pool.hpp"
 #include "ebb/model/trace.hpp"
+#include "ebb/model/validate.hpp"
 #include "ebb/predict/fingerprint.hpp"
 #include "ebb/sim/scenario.hpp"
 
@@ -85,5 +86,24 @@ class Workload {
   Time first_arrival_ = never;
   Time last_arrival_ = long_ago;
 };
+
+/// Ten years at the usual tick is a third of this.
+inline constexpr std::int64_t most_ticks = 100'000'000;
+
+[[nodiscard]] inline Problems validate(const Scenario& scenario, const Workload& workload) {
+  Problems problems;
+  const Checklist check{problems};
+  check.positive(scenario.job_cpu, "job_cpu");
+  check.positive(scenario.tick, "tick");
+  check.not_negative(scenario.warmup, "warmup");
+  check.expect(!workload.empty(), "host_types", "no job of the trace fits any of them");
+  if (!problems.empty()) return problems;
+  const Duration span = workload.last_arrival() - workload.first_arrival();
+  check.expect(scenario.warmup == Duration{} || scenario.warmup < span, "warmup",
+               "must be shorter than the trace");
+  check.expect(span / scenario.tick <= most_ticks, "tick",
+               "is so short that the trace needs over 100 million");
+  return problems;
+}
 
 }  // namespace ebb::sim

@@ -1,0 +1,81 @@
+#include "policy_input.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "ebb/autoscaler.hpp"
+#include "ebb/io/input_error.hpp"
+#include "ebb/io/printable.hpp"
+#include "ebb/io/suggestion.hpp"
+#include "ebb/presets.hpp"
+
+namespace ebb::cli {
+namespace {
+
+template <class Value>
+using Choices = std::map<std::string, Value>;
+
+Choices<sim::Contender> policies() {
+  return {{"ebb", {{type_erased(DefaultPolicies{})}, LifetimeEstimator{}}},
+          {"depot", {{type_erased(presets::depot_policies())}, PercentileEstimator{}}}};
+}
+
+Choices<AnyPlacer> placements() {
+  return {{"lifetime", ByLifetime{}}, {"pack", Pack{}}, {"spread", Spread{}}};
+}
+
+Choices<AnyDrainer> rankings() {
+  return {{"p90", ByEstimate{}},
+          {"remaining-time", ByRemainingTime{}},
+          {"utilisation", ByUtilisation{}}};
+}
+
+template <class Value>
+Option choice(std::string flag, const std::string& help, const Choices<Value>& choices,
+              std::string& chosen) {
+  const auto keys = std::views::keys(choices);
+  const std::vector<std::string> names{keys.begin(), keys.end()};
+  const std::string list = fmt::to_string(fmt::join(names, ", "));
+  return {std::move(flag), "NAME", fmt::format(fmt::runtime(help), list),
+          [=, &chosen](const std::string& name) {
+            if (std::ranges::find(names, name) == names.end()) {
+              throw io::InputError{io::excerpt(name) + " is not one of " + list +
+                                   io::did_you_mean(name, names)};
+            }
+            chosen = name;
+          }};
+}
+
+}  // namespace
+
+std::vector<Option> PolicyInput::options() {
+  return {
+      choice("--policy", "One of {} (default: ebb). All but ebb are models", policies(), policy_),
+      choice("--placement", "Where jobs go: {} (default: the policy's own)", placements(),
+             placement_),
+      choice("--drain-by", "How hosts are ranked to be let go: {} (default: the policy's own)",
+             rankings(), ranking_)};
+}
+
+std::string PolicyInput::description() const {
+  return (policy_ == "ebb" ? policy_ : "a model of " + policy_) +
+         (placement_.empty() ? "" : ", " + placement_ + " placement") +
+         (ranking_.empty() ? "" : ", draining by " + ranking_);
+}
+
+sim::Contender PolicyInput::contender() const {
+  sim::Contender contender = policies().at(policy_);
+  if (!placement_.empty()) contender = contender.placed_by(placements().at(placement_));
+  if (!ranking_.empty()) {
+    for (AnyPolicies& pool : contender.policies) pool.drainer = rankings().at(ranking_);
+  }
+  // These two read whole distributions, which a percentile cannot give them.
+  if (placement_ == "lifetime" || ranking_ == "remaining-time")
+    contender.estimator = LifetimeEstimator{};
+  return contender;
+}
+
+}  // namespace ebb::cli
