@@ -87,13 +87,16 @@ inline void take_cloud_state(ManagedHost& host, CloudState state, const ListingT
 
 /// A host is gone only once listings have lacked it for longer than they can lag.
 inline void drop_the_missing(Fleet& fleet, const ListingTicket& ticket) {
+  const Time asked = ticket.requested_at;
+  const Duration lag = fleet.config.timeouts.cloud_lag;
   std::vector<ManagedHost*> gone;
   for (Pool& pool : fleet.pools) {
     for (ManagedHost* host : pool.hosts) {
       if (host->cloud_listed_in == ticket.sequence || host->cloud_news > ticket.sequence) continue;
-      if (!host->missing_since) host->missing_since = ticket.requested_at;
+      // That a new host is not listed yet says nothing at all.
+      if (!host->missing_since && asked >= host->launched_at + lag) host->missing_since = asked;
       if (host->order.is(Verb::terminate, Outcome::Status::done) ||
-          ticket.requested_at - *host->missing_since >= fleet.config.timeouts.cloud_lag) {
+          asked >= host->missing_since.value_or(never) + lag) {
         gone.push_back(host);
       }
     }

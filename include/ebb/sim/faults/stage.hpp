@@ -55,14 +55,6 @@ class Stage {
     }
   }
 
-  /// Ticks every ten seconds.
-  void run_for(Duration time) {
-    for (; time > Duration{}; time -= 10s) {
-      tick();
-      world.advance(10s);
-    }
-  }
-
   /// From now on the scheduler asks where jobs should go.
   void take_advice() {
     world.advise = [this](const Job& job) { return controller_->place(job, world.clock()); };

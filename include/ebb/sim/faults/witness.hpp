@@ -111,7 +111,7 @@ class Witness {
     }
     for (const SchedulerHost& host : listing.hosts) {
       if (!has_been_shown(host.id)) continue;
-      life_.last_registered[host.id] = world_.elapsed;
+      life_.last_seen[host.id] = {world_.elapsed, host.busy};
       if (!life_.scheduler.complete) continue;
       std::erase_if(life_.seen_on, [&host](const auto& job) { return job.second == host.id; });
     }
@@ -151,6 +151,11 @@ class Witness {
     }
   };
 
+  struct Sighting {
+    Duration at{};
+    bool busy = false;
+  };
+
   /// What the autoscaler has done and been told since it last started.
   struct Life {
     Duration began{};
@@ -160,22 +165,22 @@ class Witness {
     std::map<std::string, int> tokens{};
     std::map<HostId, int> shown{};
     std::set<HostId> terminated{};
-    std::map<HostId, Duration> last_registered{};
+    std::map<HostId, Sighting> last_seen{};
     std::map<JobId, HostId> seen_on{};
   };
 
   /// The fourth rule's exception to the first: listings have lacked the host for the grace period,
   /// and none of its jobs was last seen on it.
   [[nodiscard]] bool is_abandoned(const HostId& id) const {
-    const auto registered = life_.last_registered.find(id);
-    const Duration since =
-        registered == life_.last_registered.end() ? life_.began : registered->second;
+    const auto listed = life_.last_seen.find(id);
+    const Sighting last = listed == life_.last_seen.end() ? Sighting{life_.began} : listed->second;
     const auto was_seen_there = [&](const Task& task) {
       const auto seen = life_.seen_on.find(task.job.id);
       return task.machine && task.machine->tags.id == id && seen != life_.seen_on.end() &&
              seen->second == id;
     };
-    return life_.scheduler.complete && world_.elapsed - since >= config_.timeouts.unregistered &&
+    return life_.scheduler.complete && !last.busy &&
+           world_.elapsed - last.at >= config_.timeouts.unregistered &&
            std::ranges::none_of(world_.tasks, was_seen_there);
   }
 

@@ -1,0 +1,1 @@
+ebb_add_tests(control LINK ebb::sim)

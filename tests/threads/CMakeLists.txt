@@ -1,0 +1,1 @@
+ebb_add_tests(threads LINK ebb::ebb)
