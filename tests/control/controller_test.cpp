@@ -32,7 +32,7 @@ TEST_CASE("an adapter that throws has done something unknown") {
   Rig rig;
   rig.submit(1, 8, 1h);
   rig.weather().set(Fault::throws, 1);
-  rig.weather().force(Fault::lost_reply, 2);
+  rig.weather().force(Fault::lost_reply);
   rig.run_for(2min);
   CHECK(rig.steps.at(0).outcome->status == Outcome::Status::unknown);
   CHECK(rig.steps.at(0).outcome->message == "connection reset");

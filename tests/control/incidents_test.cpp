@@ -110,7 +110,7 @@ TEST_CASE("nomad-autoscaler 410 and 628: a crash at any step of a drain strands 
 TEST_CASE("Karpenter AWS 549: hosts whose launch was never recorded are adopted or reaped") {
   Rig rig;
   rig.submit(3, 8, 1min);
-  rig.weather().force(Fault::lost_reply, 2);
+  rig.weather().force(Fault::lost_reply);
   rig.weather().force(Fault::never_boots);
   rig.tick();
   REQUIRE(rig.steps.at(0).outcome->status == Outcome::Status::unknown);

@@ -139,6 +139,7 @@ class Guard {
     const FieldHash hash = FieldHash{}
                                .with(fleet_.config.owner)
                                .with(static_cast<std::int64_t>(fleet_.config.incarnation))
+                               .with(static_cast<std::int64_t>(fleet_.lineage))
                                .with(fleet_.cloud_view.first_usable.time_since_epoch().count())
                                .with(fleet_.now().time_since_epoch().count())
                                .with(static_cast<std::int64_t>(fleet_.sequence))

@@ -67,9 +67,10 @@ inline PendingLaunch& send_launch(Fleet& fleet, Pool& pool, const Action& action
 
 inline void add_launched_host(Fleet& fleet, const PendingLaunch& pending, const HostId& id) {
   if (fleet.hosts.find(id) || fleet.hosts.buried_at(id) != never) return;
+  // Any try may have made it. Lags count from the last, and a boot is timed only if there was one.
   ManagedHost& host =
-      fleet.hosts.add(id, *pending.pool, pending.offer, pending.first_sent, fleet.now());
-  host.order.sent_at = pending.first_sent;
+      fleet.hosts.add(id, *pending.pool, pending.offer, pending.last_sent, fleet.now());
+  if (!pending.retried) host.order.sent_at = pending.first_sent;
   host.cloud_news = fleet.next_sequence();
   host.parent = pending.launch.parent;
   fleet.hosts.attach_to_parent(host);

@@ -8,6 +8,7 @@
 
 #include "ebb/compose/archive.hpp"
 #include "ebb/fleet/cloud_sync.hpp"
+#include "ebb/predict/hash.hpp"
 
 /// What outlives a restart. Hosts and jobs do not: listings rebuild them.
 namespace ebb {
@@ -161,6 +162,8 @@ inline void restore_launches(Fleet& fleet, const SavedLaunches& saved) {
   const Timeouts& timeouts = fleet.config.timeouts;
   bool complete = saved.complete;
   for (const SavedLaunches::Entry& entry : saved.entries) {
+    fleet.lineage =
+        FieldHash{}.with(static_cast<std::int64_t>(fleet.lineage)).with(entry.token).value();
     // By then the first listing will show whatever there is.
     if (fleet.now() - entry.last_sent >= std::max(timeouts.cloud_lag, timeouts.retry * 2)) continue;
     Pool* pool = fleet.pool_named(entry.pool);

@@ -18,6 +18,12 @@ inline ManagedJob& admit(Fleet& fleet, const Job& job, Time queued_at) {
   return added;
 }
 
+inline ManagedJob& admit_by_id(Fleet& fleet, const JobId& id, Time at) {
+  ManagedJob& added = admit(fleet, {.id = id}, at);
+  added.described = false;
+  return added;
+}
+
 /// Makes a job demand, or reports that nothing can hold it.
 inline ManagedJob& admit_queued(Fleet& fleet, const Job& job, Time queued_at) {
   ManagedJob& added = admit(fleet, job, queued_at);

@@ -67,7 +67,7 @@ inline void apply(Fleet& fleet, const JobStarted& event) {
   if (job && job->state == JobState::running && (job->host == host || at <= job->since)) return;
   if (host) mark_ready(*host, at);
   // Even a job whose arrival we missed must keep its host alive.
-  if (!job) job = &admit(fleet, {.id = event.job}, at);
+  if (!job) job = &admit_by_id(fleet, event.job, at);
   start(fleet, *job, host, at);
 }
 
@@ -75,7 +75,7 @@ inline void apply(Fleet& fleet, const JobFinished& event) {
   const Time at = fleet.clock.steady(event.at);
   ManagedJob* job = job_in_the_news(fleet, event.job);
   // Remembering it keeps its other events, if they are only late, from making a ghost.
-  if (!job) job = &admit(fleet, {.id = event.job}, at);
+  if (!job) job = &admit_by_id(fleet, event.job, at);
   fleet.jobs.learn(*job, at, event.conclusion);
   fleet.jobs.end(*job, at, fleet.now());
 }

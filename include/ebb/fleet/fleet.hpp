@@ -122,6 +122,8 @@ struct Fleet {
   View scheduler_view{};
   /// An earlier life's launches have been restored, or have had time to show in listings.
   bool earlier_launches_known = false;
+  /// Stands for the state that was restored, whose clock this life may carry on from.
+  std::uint64_t lineage = 0;
   std::uint64_t plans = 0;
 
   std::vector<Notice> notices{};

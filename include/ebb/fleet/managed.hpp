@@ -33,6 +33,8 @@ struct ManagedJob {
   JobKeys keys{};
   std::optional<Duration> estimate{};
   bool open_ended = false;
+  /// False if an event has given no more than its id.
+  bool described = true;
 
   JobState state = JobState::unroutable;
   Pool* pool = nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "ebb/fleet/cloud_sync.hpp"
 
@@ -55,6 +56,11 @@ inline void take_job(Fleet& fleet, const SchedulerJob& listed, const ListingTick
   if (host) host->proven_idle = false;
   ManagedJob* job = fleet.jobs.find(listed.job.id);
   if (job && job->news > ticket.sequence) return;
+  if (job && !job->described) {
+    if (!since) since = job->started_at;
+    if (job->host) --job->host->builds;
+    fleet.jobs.set_state(*std::exchange(job, nullptr), JobState::ended, fleet.now());
+  }
   if (!job || (job->state == JobState::ended && !listed.host)) {
     const auto admit_as_listed = listed.host || listed.held ? admit : admit_queued;
     job = &admit_as_listed(fleet, listed.job, since.value_or(fleet.now()));

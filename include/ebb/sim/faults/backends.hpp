@@ -245,7 +245,7 @@ class HostileScheduler {
 
   std::vector<Event> poll() {
     std::vector<Event> events = world_.events.collect(world_.elapsed);
-    return weather_.strikes(Fault::lost_reply) ? network_.silence(std::vector<Event>{}) : events;
+    return weather_.strikes(Fault::poll_fails) ? network_.silence(std::vector<Event>{}) : events;
   }
 
  private:

@@ -46,9 +46,10 @@ class Narrator {
  private:
   void introduce(const Stage& stage) const {
     const Config& config = stage.world.config;
-    fmt::print(out_, "{}; at most {} hosts; storage: at most {}, {} spare\n",
+    fmt::print(out_, "{}{}; at most {} hosts; storage: at most {}, {} spare\n",
                ebb::detail::name_of(stage.driver, "controller", "simple loop", "concurrent loop"),
-               config.max_hosts, config.storage.max_hosts, config.storage.spare_hosts);
+               stage.saves_state ? ", saving state" : "", config.max_hosts,
+               config.storage.max_hosts, config.storage.spare_hosts);
     for (const PoolConfig& pool : config.pools) {
       fmt::print(out_, "{}: {} to {} hosts of {} types, standby {}, max_age {}, max_builds {}\n",
                  pool.name, pool.min_hosts, pool.max_hosts, pool.host_types.size(),

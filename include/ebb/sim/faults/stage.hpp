@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -38,12 +38,21 @@ class Stage {
 
   /// Starts a new process. Calls that the old one made may still be on their way.
   void restart() {
-    witness.on_restart(false);
+    if (world.weather.strikes(Fault::saved_state_lost)) saved_.reset();
+    witness.on_restart(saved_.has_value());
     ++lives;
     errands_ = {};
     network.dead = false;
     scaler_.emplace(world.config, subject_, witness);
-    controller_.emplace(*scaler_, cloud, scheduler);
+    if (saved_) {
+      std::ignore = scaler_->restore(saved_->history, world.clock());
+      scaler_->restore(saved_->launches, world.clock());
+    }
+    const auto save_first = [this](const Launch&) {
+      save();
+      return true;
+    };
+    controller_.emplace(*scaler_, cloud, scheduler, ControllerOptions{.before_launch = save_first});
   }
 
   void tick() {
@@ -76,6 +85,8 @@ class Stage {
   HostileCloud cloud{world, network, witness};
   HostileScheduler scheduler{world, network, witness};
   Driver driver = Driver::controller;
+  /// Before each launch. A simple loop cannot, since it records a launch only afterwards.
+  bool saves_state = false;
   int lives = 0;
   /// From every life, in order.
   std::vector<TickReport::Step> steps;
@@ -97,6 +108,15 @@ class Stage {
    private:
     Witness* witness_;
   };
+
+  struct Saved {
+    SavedHistory history;
+    SavedLaunches launches;
+  };
+
+  void save() {
+    if (saves_state && !network.dead) saved_ = {scaler_->save_history(), scaler_->save_launches()};
+  }
 
   void tick_controller() {
     TickReport report = controller_->tick([this] { return world.clock(); });
@@ -131,6 +151,7 @@ class Stage {
 
   void carry_out(const Action& action) {
     if (driver == Driver::concurrent_loop && !scaler_->commit(action, world.clock())) return;
+    if (driver == Driver::concurrent_loop && action.verb == Verb::launch) save();
     const Outcome outcome = send(action, cloud, scheduler);
     steps.push_back({action, outcome});
     soon([this, action, outcome] { scaler_->record(action, outcome, world.clock()); });
@@ -153,6 +174,7 @@ class Stage {
   }
 
   Subject subject_;
+  std::optional<Saved> saved_;
   std::optional<Watched> scaler_;
   std::optional<Controller<Watched, HostileCloud, HostileScheduler>> controller_;
   Post<std::function<void()>> errands_;

@@ -38,6 +38,7 @@ class Trial {
     stage_.network.may_be_slow = stage_.driver != Driver::simple_loop;
     if (stage_.driver != Driver::simple_loop && weather_.random.chance(0.5)) stage_.take_advice();
     if (weather_.random.chance(0.5)) stage_.push_events();
+    stage_.saves_state = weather_.random.chance(0.6);
     const PoolConfig& pool = world_.config.pools.front();
     for (const char* owner : {"", "us2", "them"}) {
       world_.create({.owner = owner, .pool = pool.name, .offering = {pool.host_types[0].name}})

@@ -45,6 +45,7 @@ enum class Fault : std::uint8_t {
 
   // Of events, and of replies and listings on their way to a caller that does not wait for them.
   lost_message,
+  poll_fails,
   late_message,
   repeated_message,
 
@@ -65,6 +66,8 @@ enum class Fault : std::uint8_t {
   // Of the autoscaler's own process, each minute.
   clock_jumps,
   crash,
+  /// Of each restart.
+  saved_state_lost,
   /// Of each call: the process dies just before or just after it.
   crash_in_a_call,
 };
