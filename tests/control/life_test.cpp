@@ -178,10 +178,10 @@ TEST_CASE("a standby host that cannot be resumed gives way to a launch") {
   CHECK_FALSE(rig.host(1).exists());
 }
 
-TEST_CASE("a cloud that cannot stop hosts is asked only once") {
+TEST_CASE("a cloud that cannot stop hosts is not asked for ever") {
   Rig rig{with_standby(), frugal(), {.can_stop = false}};
   rig.run_for(30min);
-  CHECK(rig.launched() == 1);
+  CHECK(rig.sent(Verb::stop) == 1);
   CHECK(rig.alive() == 0);
 }
 
