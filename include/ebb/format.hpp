@@ -61,6 +61,8 @@ namespace ebb {
       return fmt::format("surplus, and expected to empty in {}", time(value));
     case Why::least_utilised:
       return fmt::format("surplus, and {:.0f}% utilised", value * 100);
+    case Why::oldest:
+      return fmt::format("surplus, and the oldest at {}", time(value));
     case Why::too_old:
       return fmt::format("{} old against a limit of {}", time(value), time(limit));
     case Why::worn_out:

@@ -27,6 +27,7 @@ enum class Why : std::uint8_t {
   empty,           ///< Time idle.
   shortest_drain,  ///< Predicted drain time; the share of its jobs with an estimate.
   least_utilised,  ///< Utilisation.
+  oldest,          ///< Age.
   too_old,         ///< Age; the limit.
   worn_out,        ///< Jobs started; the limit.
   failing,         ///< Recent failures; the limit.

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ebb/autoscaler.hpp"
+#include "ebb/sim/peers.hpp"
+#include "ebb/sim/tune.hpp"
+
+namespace ebb::sim {
+
+[[nodiscard]] inline Contender default_contender() {
+  return {{type_erased(DefaultPolicies{})}, LifetimeEstimator{}};
+}
+
+/// How the scheduler places jobs.
+struct Placement {
+  std::string name;
+  AnyPlacer placer;
+};
+
+/// A policy under one placement, to be replayed as it comes and, given a family, tuned.
+struct Entrant {
+  std::string policy;
+  std::string placement;
+  Candidate untuned;
+  std::optional<Family> family{};
+};
+
+struct Standing {
+  std::string policy{};
+  std::string placement{};
+  Trial untuned{};
+  /// Empty for an entrant with no family. Its points include the untuned one.
+  std::optional<Tuning> tuned{};
+
+  [[nodiscard]] const Trial& best() const { return tuned ? tuned->best : untuned; }
+};
+
+struct Comparison {
+  WaitTarget target{};
+  std::vector<Standing> standings{};
+
+  /// The best of the tuned entrants that meet the target, under one placement or any. Null if none.
+  [[nodiscard]] const Standing* best_tuned(const std::optional<std::string>& placement = {}) const {
+    const Standing* best = nullptr;
+    for (const Standing& each : standings) {
+      if (!each.tuned || !each.best().point.meets_target) continue;
+      if (placement.value_or(each.placement) != each.placement) continue;
+      if (!best || each.best().point.beats(best->best().point)) best = &each;
+    }
+    return best;
+  }
+};
+
+/// ebb as it comes, which is never tuned.
+[[nodiscard]] inline Entrant ebb_entrant(const Placement& placement) {
+  return {"ebb", placement.name, {default_contender().placed_by(placement.placer)}};
+}
+
+/// Where the scenario leaves the number of standby hosts open, that is tuned too.
+[[nodiscard]] inline Entrant peer_entrant(const Peer& peer, const Placement& placement,
+                                          const Scenario& scenario, const FleetScale& scale) {
+  const auto placed = [placer = placement.placer](Candidate candidate) {
+    candidate.contender = candidate.contender.placed_by(placer);
+    return candidate;
+  };
+  Family family = peer.family(scale);
+  family.make = [placed, make = std::move(family.make)](double lever,
+                                                        std::span<const double> knobs) {
+    return placed(make(lever, knobs));
+  };
+  const auto is_open = [](const PoolConfig& pool) { return pool.standby && !pool.standby->hosts; };
+  if (std::ranges::any_of(scenario.config.pools, is_open))
+    family = with_standby(std::move(family), scale);
+  return {peer.name, placement.name, placed(peer.untuned()), std::move(family)};
+}
+
+/// Replays and tunes every entrant. The standings are in the entrants' order.
+[[nodiscard]] inline Comparison compare(Replayer& replayer, const std::vector<Entrant>& entrants) {
+  const auto stand = [&replayer](const Entrant& entrant) {
+    Standing standing{entrant.policy, entrant.placement, try_out(replayer, entrant.untuned)};
+    if (!entrant.family) return standing;
+    standing.tuned = tune(replayer, *entrant.family);
+    standing.tuned->add(standing.untuned);
+    return standing;
+  };
+  return {replayer.target(), in_parallel(entrants, stand)};
+}
+
+}  // namespace ebb::sim
