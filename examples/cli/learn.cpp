@@ -3,16 +3,20 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <string>
+#include <system_error>
 #include <tuple>
-#include <type_traits>
 #include <vector>
 
 #include "command.hpp"
-#include "ebb/autoscaler.hpp"
+#include "config_input.hpp"
 #include "ebb/io/history.hpp"
 #include "ebb/io/trace/read_summary.hpp"
 #include "ebb/predict/fingerprint.hpp"
+#include "policy_input.hpp"
+#include "progress.hpp"
+#include "scenario_input.hpp"
 #include "trace_input.hpp"
 
 namespace ebb::cli {
@@ -33,6 +37,23 @@ std::vector<Run> runs_of(const Trace& trace) {
                       run.conclusion};
   });
   return runs;
+}
+
+/// What each pool's sizer would know by now, had it run the trace.
+std::vector<SavedHistory::Pool> rehearse(const Trace& trace, const sim::Scenario& scenario,
+                                         const sim::Contender& contender) {
+  const sim::Workload workload = workload_of(trace, scenario);
+  Progress progress{"Replaying"};
+  const double span = to_seconds(workload.last_arrival() - workload.first_arrival()) + 1;
+  const sim::Observer observer{.on_tick = [&](Time now, const TickReport&, const sim::Usage&) {
+    progress.show(to_seconds(now - workload.first_arrival()) / span);
+  }};
+  AnyAutoscaler scaler = contender.autoscaler(scenario.autoscaler_config());
+  std::ignore = sim::replay(workload, scenario, scaler, observer);
+  std::vector<SavedHistory::Pool> pools = scaler.save_history().pools;
+  // A simulated boot is no measurement.
+  for (SavedHistory::Pool& pool : pools) pool.boot_time.reset();
+  return pools;
 }
 
 void print_summary(const Trace& trace, const std::vector<Run>& runs) {
@@ -57,7 +78,7 @@ class Learn final : public Command {
   }
 
   [[nodiscard]] std::vector<std::string> examples() const override {
-    return {"ebb learn jobs.csv.gz -o history",
+    return {"ebb learn jobs.csv.gz --config ebb.toml -o history",
             "ebb learn exports/ --label self-hosted --label-size large=16 -o history"};
   }
 
@@ -67,6 +88,10 @@ class Learn final : public Command {
                    [this](const std::string& path) { output_ = path; }, Arity::required});
     all.push_back(
         flag("--force", "Replace FILE, and all that it had learned, if it exists", force_));
+    all.push_back({"--config", "FILE",
+                   "Also learn how much room to hold, by a replay on this fleet",
+                   [this](const std::string& path) { config_ = path; }});
+    std::ranges::move(policy_.options(), std::back_inserter(all));
     return all;
   }
 
@@ -74,22 +99,31 @@ class Learn final : public Command {
     if (!input_.given() && isatty(STDIN_FILENO) != 0) {
       throw UsageError{"name a file or folder to learn from, or - for standard input"};
     }
-    if (input_.includes(output_)) {
+    std::error_code missing;
+    if (input_.includes(output_) || std::filesystem::equivalent(output_, config_, missing)) {
       throw UsageError{output_ + " is among the input; write the result somewhere else"};
     }
     if (!force_ && std::filesystem::exists(output_)) {
       throw UsageError{output_ + " exists; give --force to replace it"};
     }
+    // Live, a job that states no CPUs takes one.
+    sim::Scenario scenario{.job_cpu = cpus(1)};
+    if (!config_.empty()) scenario.config = load_config(open_config(config_), "learn");
     const Trace trace = input_.read();
     const std::vector<Run> runs = runs_of(trace);
-    std::remove_cvref_t<decltype(std::declval<Autoscaler>().estimator())> estimator;
-    for (const Run& run : runs) estimator.record(run);
-    io::write_saved(output_, SavedHistory{.estimator = save_part(estimator)});
+    sim::Contender contender = policy_.contender();
+    SavedHistory history;
+    if (!config_.empty()) history.pools = rehearse(trace, scenario, contender);
+    for (const Run& run : runs) contender.estimator.record(run);
+    history.estimator = save_part(contender.estimator);
+    io::write_saved(output_, history);
     print_summary(trace, runs);
   }
 
  private:
   TraceInput input_;
+  PolicyInput policy_;
+  std::string config_;
   std::string output_;
   bool force_ = false;
 };

@@ -1,18 +1,20 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <fstream>
 #include <iostream>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "command.hpp"
 #include "config_input.hpp"
-#include "ebb/autoscaler.hpp"
 #include "ebb/io/history.hpp"
 #include "ebb/io/json/parse.hpp"
 #include "ebb/io/snapshot.hpp"
+#include "policy_input.hpp"
 
 namespace ebb::cli {
 namespace {
@@ -82,14 +84,17 @@ class PlanCommand final : public Command {
 
   [[nodiscard]] std::vector<Option> options() override {
     using Text = const std::string&;
-    return {{"SNAPSHOT", "",
-             "A listing of the cloud and one of the scheduler, as JSON. - is standard input",
-             [this](Text path) { snapshot_ = path; }, Arity::required},
-            {"--config", "FILE", "The configuration, as TOML (default: the snapshot's \"config\")",
-             [this](Text path) { config_ = path; }},
-            {"--history", "FILE", "What has been learned, from `ebb learn` or a running autoscaler",
-             [this](Text path) { history_ = path; }},
-            flag("--json", "Print JSON", json_)};
+    std::vector<Option> all{
+        {"SNAPSHOT", "",
+         "A listing of the cloud and one of the scheduler, as JSON. - is standard input",
+         [this](Text path) { snapshot_ = path; }, Arity::required},
+        {"--config", "FILE", "The configuration, as TOML (default: the snapshot's \"config\")",
+         [this](Text path) { config_ = path; }},
+        {"--history", "FILE", "What has been learned, from `ebb learn` or a running autoscaler",
+         [this](Text path) { history_ = path; }},
+        flag("--json", "Print JSON", json_)};
+    std::ranges::move(policy_.options(), std::back_inserter(all));
+    return all;
   }
 
   void run() override {
@@ -97,7 +102,7 @@ class PlanCommand final : public Command {
     const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
     const io::Snapshot snapshot = io::read_snapshot(file, now);
     const Config config = choose_config(file);
-    Autoscaler scaler{config};
+    AnyAutoscaler scaler = policy_.contender().autoscaler(config);
     if (history_.empty()) {
       fmt::print(stderr,
                  "With no --history, runtimes and the spare room to hold are first guesses.\n");
@@ -118,6 +123,7 @@ class PlanCommand final : public Command {
     return load_config(open_config(config_), {});
   }
 
+  PolicyInput policy_;
   std::string snapshot_;
   std::string config_;
   std::string history_;

@@ -57,6 +57,29 @@ TEST_CASE_METHOD(Operator, "a job that was learned from a trace is recognised li
   CHECK(minutes_left("") != twenty);
 }
 
+TEST_CASE_METHOD(Operator, "given the fleet, learn also finds how much room to hold") {
+  std::string trace = "started_at,finished_at,repo,job_name,cpus\n";
+  for (int job = 0; job < 600; ++job) {
+    const int start = 1'767'500'000 + job / 20 * 1200;
+    trace += fmt::format("{},{},app,shard,8\n", start, start + 300);
+  }
+  write("bursts.csv", trace);
+  write("ebb.toml", "owner = 'ci'\nmax_hosts = 20\ntarget_wait = '1s'\nhost_types.cpus = 32\n");
+  const auto first_action = [this](const std::string& flags) {
+    REQUIRE(run("ebb learn bursts.csv --force -o history " + flags).status == 0);
+    return plan("--config ebb.toml --history history")["actions"][0];
+  };
+  CHECK(first_action("")["action"] == "cordon");
+  CHECK(first_action("--config ebb.toml")["reason"]["why"] == "forecast");
+}
+
+TEST_CASE_METHOD(Operator, "a history is for the policy that it was learned for") {
+  REQUIRE(run("ebb learn jobs.csv --policy depot -o history").status == 0);
+  CHECK(run("ebb plan snapshot.json --history history --policy depot").status == 0);
+  const Ran ran = run("ebb plan snapshot.json --history history");
+  CHECK(ran.err == "ebb: history: was saved by another kind of estimator\n");
+}
+
 TEST_CASE_METHOD(Operator, "learn replaces a history only when told to, and never its input") {
   write("history", "precious");
   const std::string trace = read("jobs.csv");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <concepts>
 #include <cstddef>
@@ -21,8 +23,12 @@
 namespace ebb {
 namespace detail {
 
-template <class Real>
-using BitsOf = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
+/// From this machine's order, or back to it.
+template <std::size_t Size>
+[[nodiscard]] std::array<char, Size> little_endian(std::array<char, Size> bytes) {
+  if constexpr (std::endian::native == std::endian::big) std::ranges::reverse(bytes);
+  return bytes;
+}
 
 /// Takes values apart into numbers, text, and lists of these.
 template <class Archive>
@@ -98,8 +104,8 @@ class Saver : public Walker<Saver> {
   }
   template <std::floating_point Number>
   void number(Number value) {
-    const auto bits = std::bit_cast<BitsOf<Number>>(value);
-    for (std::size_t i = 0; i < sizeof bits; ++i) bytes += static_cast<char>(bits >> (8 * i));
+    const auto raw = little_endian(std::bit_cast<std::array<char, sizeof value>>(value));
+    bytes.append(raw.data(), raw.size());
   }
 
   void text(const std::string& value) {
@@ -140,9 +146,7 @@ class Loader : public Walker<Loader> {
   }
   template <std::floating_point Number>
   void number(Number& value) {
-    BitsOf<Number> bits = 0;
-    for (std::size_t i = 0; i < sizeof bits; ++i) bits |= BitsOf<Number>{byte()} << (8 * i);
-    value = std::bit_cast<Number>(bits);
+    value = std::bit_cast<Number>(little_endian(take<sizeof value>()));
   }
 
   void text(std::string& value) {
@@ -161,18 +165,20 @@ class Loader : public Walker<Loader> {
   }
 
  private:
-  std::uint8_t byte() {
-    failed_ = failed_ || rest_.empty();
-    if (failed_) return 0;
-    const char next = rest_.front();
-    rest_.remove_prefix(1);
-    return static_cast<std::uint8_t>(next);
+  template <std::size_t Size>
+  std::array<char, Size> take() {
+    std::array<char, Size> taken{};
+    failed_ = failed_ || rest_.size() < Size;
+    if (failed_) return taken;
+    std::copy_n(rest_.begin(), Size, taken.begin());
+    rest_.remove_prefix(Size);
+    return taken;
   }
 
   std::uint64_t whole() {
     std::uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
-      const std::uint64_t next = byte();
+      const std::uint64_t next = static_cast<std::uint8_t>(take<1>().front());
       value |= (next & 0x7fU) << shift;
       if (next < 0x80) return value;
     }
