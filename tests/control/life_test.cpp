@@ -59,6 +59,26 @@ TEST_CASE("no more busy hosts drain at once than the cap allows") {
   CHECK(open_hosts(rig) == 3);
 }
 
+TEST_CASE("no more hosts boot at once than the cap allows") {
+  Config config = one_pool();
+  config.pools[0].max_booting = 2;
+  Rig rig{config};
+  rig.submit(5, 8, 1h);
+  for (const int launched : {2, 4, 5}) {
+    rig.run_for(1min);
+    CHECK(rig.launched() == launched);
+  }
+}
+
+TEST_CASE("no host is launched for jobs beyond the job limit") {
+  Config config = one_pool();
+  config.max_jobs = 3;
+  Rig rig{config};
+  rig.submit(5, 8, 1h);
+  rig.run_for(10min);
+  CHECK(rig.launched() == 3);
+}
+
 TEST_CASE("a host that has started its last job takes no more") {
   Config config = keeping(1);
   config.pools[0].max_builds = 1;

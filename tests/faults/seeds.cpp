@@ -28,7 +28,7 @@ struct Entry {
 std::vector<Entry> entries() {
   using ebb::type_erased;
   const ebb::PercentileEstimator percentiles;
-  const Subject usual{type_erased(ebb::DefaultPolicies{}), percentiles};
+  const Subject usual{type_erased(ebb::DefaultPolicies{}), ebb::LifetimeEstimator{}};
   return {{"default", usual},
           {"wild", usual, true},
           {"depot", {type_erased(ebb::presets::depot_policies()), percentiles}}};

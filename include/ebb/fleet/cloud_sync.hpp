@@ -42,15 +42,16 @@ inline ManagedHost* adopt(Fleet& fleet, const CloudHost& listed) {
   const Time now = fleet.now();
   const Time buried_at = fleet.hosts.buried_at(listed.id);
   Pool* pool = fleet.pool_named(listed.pool);
-  const Time launched_at =
-      std::min(listed.launched_at ? fleet.clock.steady(*listed.launched_at) : now, now);
+  PendingLaunch* pending = fleet.pending_launch(listed.token);
+  // The cloud's clock may differ from ours, so our own record comes first.
+  const Time stamped = listed.launched_at ? fleet.clock.steady(*listed.launched_at) : now;
+  const Time launched_at = std::min(pending ? pending->last_sent : stamped, now);
   Pool& home = pool ? *pool : fleet.pools.front();
   ManagedHost& host =
       fleet.hosts.add(listed.id, home, home.offer_like(listed.offering), launched_at, now);
   host.parent = listed.parent;
   if (is_stopped(listed.state)) mark_stopped(host, listed.state);
   refresh(host);
-  PendingLaunch* pending = fleet.pending_launch(listed.token);
   if (pending) pending->outstanding = std::max(pending->outstanding - 1, 0);
   if (!pending || is_inherited(fleet, *pending)) inherit(fleet, host);
   if (!pool) retire(host, {Why::no_such_pool}, now);
@@ -130,11 +131,10 @@ inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const CloudList
     }
     if (!host && is_known_dead(fleet, listed.id, ticket, listing.coverage)) continue;
     if (!host) host = adopt(fleet, listed);
+    if (listing.coverage == Coverage::stale) continue;
     host->cloud_listed_in = ticket.sequence;
     host->missing_since.reset();
-    if (listing.coverage != Coverage::stale && host->cloud_news < ticket.sequence) {
-      take_cloud_state(*host, listed.state, ticket);
-    }
+    if (host->cloud_news < ticket.sequence) take_cloud_state(*host, listed.state, ticket);
   }
   if (fleet.storage) attach_to_parents(fleet);
   const bool complete = listing.coverage == Coverage::complete;

@@ -16,7 +16,7 @@ namespace ebb::sim::faults {
   return ebb::detail::name_of(violation.check, "job_killed", "destroyed_on_a_bad_view",
                               "reopened_after_terminate", "token_reused", "limit_passed",
                               "foreign_host_touched", "storage_misused", "job_never_ran",
-                              "host_leaked") +
+                              "host_leaked", "minimum_unmet") +
          ": " + violation.detail;
 }
 

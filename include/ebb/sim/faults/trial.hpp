@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "ebb/sim/faults/setting.hpp"
 #include "ebb/sim/faults/stage.hpp"
@@ -55,6 +56,7 @@ class Trial {
     await(Check::job_never_ran, [this] { return job_left(); });
     winding_down_ = true;
     await(Check::host_leaked, [this] { return host_left(); });
+    await(Check::minimum_unmet, [this] { return pool_short(); });
     return {stage_.witness.violation(), world_.jobs_submitted,
             static_cast<int>(world_.machines.size()), stage_.witness.jobs_lost_unseen(),
             weather_.tally()};
@@ -155,12 +157,13 @@ class Trial {
   void see_to_lost_hosts() {
     for (; notices_read_ < stage_.notices.size(); ++notices_read_) {
       const Notice& notice = stage_.notices[notices_read_];
-      if (notice.kind != Notice::Kind::host_lost) continue;
-      Machine& machine = *world_.find(*notice.host);
-      if (!machine.registered && machine.registers_at == never) {
-        world_.shut_down(machine, CloudState::terminated);
-      }
+      if (notice.kind == Notice::Kind::host_lost) reported_.push_back(world_.find(*notice.host));
     }
+    std::erase_if(reported_, [this](Machine* machine) {
+      if (machine->registers_at != never) return false;
+      if (!machine->registered) world_.shut_down(*machine, CloudState::terminated);
+      return true;
+    });
   }
 
   [[nodiscard]] std::optional<std::string> job_left() const {
@@ -198,6 +201,18 @@ class Trial {
     return std::nullopt;
   }
 
+  /// A limit that pools share may leave no room for a minimum.
+  [[nodiscard]] std::optional<std::string> pool_short() const {
+    for (const PoolConfig& pool : world_.config.pools) {
+      if (pool.needs_storage || world_.config.max_hosts != unlimited) continue;
+      const auto serves = [&pool](const Machine* machine) {
+        return machine->pool == &pool && machine->is_open();
+      };
+      if (std::ranges::count_if(world_.living, serves) < pool.min_hosts) return pool.name;
+    }
+    return std::nullopt;
+  }
+
   bool storming_ = true;
   bool winding_down_ = false;
   Stage stage_;
@@ -205,6 +220,7 @@ class Trial {
   Weather& weather_ = world_.weather;
   Observer observer_;
   std::size_t notices_read_ = 0;
+  std::vector<Machine*> reported_;
 };
 
 }  // namespace ebb::sim::faults

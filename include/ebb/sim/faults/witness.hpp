@@ -24,6 +24,7 @@ enum class Check : std::uint8_t {
   storage_misused,
   job_never_ran,
   host_leaked,
+  minimum_unmet,
 };
 
 struct Violation {
