@@ -138,6 +138,15 @@ TEST_CASE("a lost storage host takes its compute hosts with it, and they are rep
   CHECK(rig.alive() == 3);
 }
 
+TEST_CASE("a host whose storage was lost before a restart is drained") {
+  Rig rig{with_storage(2), frugal(), {.lists_the_terminated = false, .outlives_storage = true}};
+  rig.start(1, 8, 1h);
+  rig.world.shut_down(rig.host(1), CloudState::terminated);
+  rig.restart();
+  rig.run_for(6min);
+  CHECK(rig.host(2).cordoned);
+}
+
 TEST_CASE("a storage host stays while a launch on it may yet arrive") {
   Rig rig{with_storage(2)};
   rig.submit(1, 8, 1h);

@@ -111,6 +111,18 @@ inline void attach_to_parents(Fleet& fleet) {
   }
 }
 
+/// Drains the hosts whose storage is going, or went before we knew of them.
+inline void retire_orphans(Fleet& fleet, const ListingTicket& ticket) {
+  for (Pool& pool : fleet.pools) {
+    for (ManagedHost* host : pool.hosts) {
+      if (!host->parent || ticket.requested_at < host->cloud_settles_at) continue;
+      const ManagedHost* parent = fleet.hosts.find(*host->parent);
+      if (!parent || parent->intent != Intent::serve)
+        retire(*host, {Why::storage_lost}, fleet.now());
+    }
+  }
+}
+
 inline void settle_launches(Fleet& fleet, const ListingTicket& ticket, bool complete) {
   std::erase_if(fleet.launches, [&](const PendingLaunch& pending) {
     const Timeouts& timeouts = fleet.config.timeouts;
@@ -136,13 +148,14 @@ inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const CloudList
     host->missing_since.reset();
     if (host->cloud_news < ticket.sequence) take_cloud_state(*host, listed.state, ticket);
   }
-  if (fleet.storage) attach_to_parents(fleet);
+  attach_to_parents(fleet);
   const bool complete = listing.coverage == Coverage::complete;
   if (complete) {
     fleet.cloud_view.first_usable = std::min(fleet.cloud_view.first_usable, ticket.requested_at);
     const Time lag_over = fleet.cloud_view.first_usable + fleet.config.timeouts.cloud_lag;
     if (ticket.requested_at >= lag_over) fleet.earlier_launches_known = true;
     drop_the_missing(fleet, ticket);
+    if (fleet.storage) retire_orphans(fleet, ticket);
   }
   settle_launches(fleet, ticket, complete);
 }

@@ -72,6 +72,7 @@ namespace ebb::sim::faults {
           .forgets_cordon_on_stop = random.chance(0.5),
           .lists_the_terminated = random.chance(0.5),
           .hides_running_jobs = random.chance(0.15),
+          .outlives_storage = random.chance(0.5),
           .sends_events = random.chance(0.8),
           .shares_the_clock = random.chance(0.5),
           .boot_time = dice.pick<Duration>({10s, 1min, 3min})};

@@ -188,9 +188,13 @@ class Trial {
         return other->tags.parent == machine->tags.id;
       };
       bool is_wanted = false;
+      if (machine->tags.parent && !world_.find(*machine->tags.parent)->is_up()) {
+        return "orphan " + machine->tags.id.text();
+      }
       if (!pool) {
-        is_wanted = std::ranges::any_of(world_.living, is_child) ||
-                    ++spare <= world_.config.storage.spare_hosts;
+        is_wanted = machine->state() == CloudState::running &&
+                    (std::ranges::any_of(world_.living, is_child) ||
+                     ++spare <= world_.config.storage.spare_hosts);
       } else if (machine->is_up()) {
         is_wanted = machine->is_open() && ++open[pool] <= pool->min_hosts;
       } else {

@@ -57,8 +57,8 @@ class Witness {
     expect(life_.cloud.complete, Check::destroyed_on_a_bad_view, id.text());
     if (!machine->pool || !machine->is_up()) return;
     if (is_abandoned(id)) {
-      abandoned_.insert(id);
-    } else if (!abandoned_.contains(id) && !machine->condemned) {
+      abandoned_at_[id] = world_.elapsed;
+    } else {
       expect(!machine->is_open() && machine->jobs == 0, Check::job_killed, id.text());
     }
   }
@@ -66,7 +66,9 @@ class Witness {
   /// Our terminate or stop is taking effect.
   void on_destruction(const Machine& machine) {
     const HostId& id = machine.tags.id;
-    if (abandoned_.contains(id)) {
+    const auto abandoned = abandoned_at_.find(id);
+    if (abandoned != abandoned_at_.end() &&
+        world_.elapsed - abandoned->second <= 2 * longest_delay) {
       jobs_lost_unseen_ += machine.jobs;
     } else {
       expect(machine.jobs == 0, Check::job_killed, id.text());
@@ -213,7 +215,7 @@ class Witness {
   const Config& config_;
   Life life_;
   std::map<std::string, Launch> launches_;
-  std::set<HostId> abandoned_;
+  std::map<HostId, Duration> abandoned_at_;
   std::set<HostId> removed_storage_;
   int moments_ = 0;
   int jobs_lost_unseen_ = 0;

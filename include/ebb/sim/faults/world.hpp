@@ -37,6 +37,8 @@ struct Habits {
   bool lists_the_terminated = true;
   /// It says that a host is busy, but not with what.
   bool hides_running_jobs = false;
+  /// A host stays registered when its storage host has gone.
+  bool outlives_storage = false;
   bool sends_events = true;
   /// Its timestamps come from the autoscaler's clock, and jump with it.
   bool shares_the_clock = true;
@@ -53,6 +55,7 @@ struct Machine {
   std::vector<std::pair<Duration, CloudState>> states{};
   /// The cloud has accepted a terminate, whether or not it acts on it.
   bool condemned = false;
+  /// For storage, when it is running.
   Time registers_at = never;
   bool registered = false;
   bool cordoned = false;
@@ -150,7 +153,7 @@ class World {
     if (weather.strikes(Fault::boots_late)) machine.registers_at += weather.up_to(25min);
     if (weather.strikes(Fault::never_boots)) machine.registers_at = never;
     const Machine* parent = machine.tags.parent ? find(*machine.tags.parent) : nullptr;
-    if (parent && !parent->is_up()) machine.registers_at = never;
+    if (parent && parent->registers_at == never) machine.registers_at = never;
   }
 
   /// Stops or terminates it, with whatever runs on it or is attached to it.
@@ -160,7 +163,7 @@ class World {
     crash_agent(machine);
     if (habits.forgets_cordon_on_stop) machine.cordoned = false;
     for (Machine* other : living) {
-      if (other->tags.parent == machine.tags.id) crash_agent(*other);
+      if (other->tags.parent == machine.tags.id && !habits.outlives_storage) crash_agent(*other);
     }
     if (!machine.exists()) std::erase(living, &machine);
   }
@@ -273,10 +276,11 @@ class World {
     const bool settled = elapsed - machine.states.back().first >= 10s;
     if (machine.state() == CloudState::stopping && settled) set_state(machine, CloudState::stopped);
     const bool is_due = machine.registers_at <= now;
-    if (machine.state() == CloudState::pending && (settled || is_due)) {
+    const bool is_storage = machine.tags.pool == StorageConfig::pool_name;
+    if (machine.state() == CloudState::pending && (is_due || (settled && !is_storage))) {
       set_state(machine, CloudState::running);
     }
-    if (!is_due || machine.tags.pool == StorageConfig::pool_name) return;
+    if (!is_due || is_storage) return;
     machine.registers_at = never;
     machine.registered = true;
     if (!machine.cordoned) tell(HostReady{machine.tags.id, stamp(now)});
