@@ -33,7 +33,7 @@ auto make_autoscaler() {
                  .max_hosts = 10,
                  .boot_time = 1min}}};
   const auto policies = ebb::DefaultPolicies{}.with_drainer(MostWornFirst{});
-  return ebb::BasicAutoscaler{config, policies, ebb::PercentileEstimator{}};
+  return ebb::BasicAutoscaler{config, policies};
 }
 
 ebb::Time as_time(std::int64_t unix_seconds) { return ebb::Time{unix_seconds * 1s}; }

@@ -1,7 +1,3 @@
-if(NOT EBB_CHECK_HEADERS)
-  return()
-endif()
-
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/*.hpp)
 add_custom_target(headers_alone)
@@ -11,8 +7,8 @@ function(ebb_check_alone name filter pattern library)
   list(FILTER headers ${filter} REGEX ${pattern})
   add_library(${name} OBJECT EXCLUDE_FROM_ALL)
   foreach(header IN LISTS headers)
-    file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
-    target_sources(${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+    file(CONFIGURE OUTPUT lint/${header}.cpp CONTENT "#include <${header}>\n")
+    target_sources(${name} PRIVATE ${PROJECT_BINARY_DIR}/lint/${header}.cpp)
   endforeach()
   target_link_libraries(${name} PRIVATE ${library})
   ebb_make_strict(${name})
@@ -20,7 +16,7 @@ function(ebb_check_alone name filter pattern library)
   # Only standard headers, so that a missing include of ours or of a dependency still shows.
   target_precompile_headers(${name} PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map>
                             <memory> <ranges> <set> <string> <unordered_map> <variant> <vector>)
-  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
   add_dependencies(headers_alone ${name})
 endfunction()
 
@@ -30,6 +26,6 @@ ebb_check_alone(headers_others INCLUDE "^ebb/(sim|io|adapters)/" ebb::adapters)
 # Shows clang-tidy every header, even one that no program includes.
 list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
 string(JOIN "" includes ${headers})
-file(CONFIGURE OUTPUT together.cpp CONTENT "${includes}")
-add_library(headers_together OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/together.cpp)
+file(CONFIGURE OUTPUT lint/headers.cpp CONTENT "${includes}")
+add_library(headers_together OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/lint/headers.cpp)
 target_link_libraries(headers_together PRIVATE ebb::adapters)
