@@ -3,7 +3,7 @@ if(NOT EBB_BUILD_FUZZERS)
   return()
 endif()
 
-foreach(name IN ITEMS table json setting)
+foreach(name IN ITEMS table json setting document)
   ebb_add_program(fuzz_${name} SOURCES ${name}.cpp LINK ebb::io)
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_compile_options(fuzz_${name} PRIVATE ${sanitizers})

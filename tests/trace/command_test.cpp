@@ -1,62 +1,19 @@
 #ifdef EBB_COMMAND
 
-#include <sys/wait.h>
-
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <iterator>
-
 #include "reading.hpp"
+#include "support/shell.hpp"
 
 namespace ebb::test::command {
 
 const std::string header = "queued_at,started_at,finished_at,job_name,labels\n";
 const std::string jobs = header + "10,20,30,unit,large\n40,50,60,lint,small\n70,,,never,\n";
 
-struct Outcome {
-  int status = 0;
-  std::string out{};
-  std::string err{};
+struct WithJobs : Shell {
+  WithJobs() { write("jobs.csv", jobs); }
 };
 
-/// A scratch folder in which `ebb` is the command that was built.
-class Shell {
- public:
-  Shell() {
-    std::string name = std::filesystem::temp_directory_path() / "ebb-XXXXXX";
-    REQUIRE(mkdtemp(name.data()) != nullptr);
-    folder_ = name;
-    write("jobs.csv", jobs);
-  }
-  Shell(const Shell&) = delete;
-  Shell& operator=(const Shell&) = delete;
-  ~Shell() { std::filesystem::remove_all(folder_); }
-
-  void write(const std::string& name, const std::string& text) const {
-    std::filesystem::create_directories((folder_ / name).parent_path());
-    std::ofstream{folder_ / name, std::ios::binary} << text;
-  }
-
-  [[nodiscard]] std::string read(const std::string& name) const {
-    std::ifstream file{folder_ / name, std::ios::binary};
-    return {std::istreambuf_iterator<char>{file}, {}};
-  }
-
-  [[nodiscard]] Outcome run(const std::string& line) const {
-    const std::string script =
-        fmt::format("ebb() {{ '{}' \"$@\"; }}; cd '{}' && ({}) </dev/null >.out 2>.err",
-                    EBB_COMMAND, folder_.string(), line);
-    const int status = std::system(script.c_str());
-    return {WEXITSTATUS(status), read(".out"), read(".err")};
-  }
-
- private:
-  std::filesystem::path folder_;
-};
-
-TEST_CASE_METHOD(Shell, "import writes the result to standard output and the rest to error") {
-  const Outcome outcome = run("ebb import jobs.csv");
+TEST_CASE_METHOD(WithJobs, "import writes the result to standard output and the rest to error") {
+  const Ran outcome = run("ebb import jobs.csv");
   CHECK(outcome.status == 0);
   CHECK(outcome.out == as_csv(read_text(jobs).trace));
   CHECK_HOLDS(outcome.err, "Left out 1 row: 1 never ran.\nImported 2 jobs");
@@ -67,17 +24,17 @@ TEST_CASE_METHOD(Shell, "import writes the result to standard output and the res
   CHECK(read("a.csv.gz").starts_with("\x1f\x8b"));
 }
 
-TEST_CASE_METHOD(Shell, "import takes several files and folders") {
+TEST_CASE_METHOD(WithJobs, "import takes several files and folders") {
   write("saved/a b/more.CSV.gz", gzipped(jobs));
   write("saved/README.md", "Notes");
   write("saved/.cache/broken.json", "{");
-  const Outcome outcome = run("ebb import saved jobs.csv");
+  const Ran outcome = run("ebb import saved jobs.csv");
   CHECK_HOLDS(outcome.err, "Imported 4 jobs");
   CHECK_HOLDS(outcome.err, "Passed over 1 file not named like an export, such as saved/README.md");
 }
 
-TEST_CASE_METHOD(Shell, "flags choose jobs and size them") {
-  const Outcome outcome =
+TEST_CASE_METHOD(WithJobs, "flags choose jobs and size them") {
+  const Ran outcome =
       run("ebb import --label large --label other --label-size large=0.5:512M --label-size x=y=2 "
           "jobs.csv");
   CHECK(outcome.out.ends_with(",unit,,0.5,512,success,large\n"));
@@ -86,7 +43,7 @@ TEST_CASE_METHOD(Shell, "flags choose jobs and size them") {
   CHECK_HOLDS(run("ebb import jobs.csv --label none").err, "no finished job with the chosen");
 }
 
-TEST_CASE_METHOD(Shell, "each sort of failure has its own status, and leaves no result") {
+TEST_CASE_METHOD(WithJobs, "each sort of failure has its own status, and leaves no result") {
   write("bad.csv", header + "10,\x1b[2J,30,unit,\n");
   write("dates.csv", header + "1/2/2026,1/2/2026,1/3/2026,unit,\n");
   write("empty.json", "[]");
@@ -105,7 +62,7 @@ TEST_CASE_METHOD(Shell, "each sort of failure has its own status, and leaves no 
       {"ebb import jobs.csv -o missing/out.csv", 1, "cannot write missing/out.csv"},
       {"ebb import jobs.csv > /dev/full", 1, "cannot write the result"},
   }));
-  const Outcome outcome = run(line);
+  const Ran outcome = run(line);
   INFO(line);
   CHECK(outcome.status == status);
   CHECK(outcome.out.empty());
@@ -114,16 +71,16 @@ TEST_CASE_METHOD(Shell, "each sort of failure has its own status, and leaves no 
   CHECK(read("jobs.csv") == jobs);
 }
 
-TEST_CASE_METHOD(Shell, "help and the version are results") {
+TEST_CASE_METHOD(WithJobs, "help and the version are results") {
   CHECK(run("ebb --version").out.starts_with("ebb 0."));
   CHECK_HOLDS(run("ebb --help").out, "Exit status");
   CHECK_HOLDS(run("ebb help import").out, "Examples:\n  ebb import");
   CHECK(run("ebb import --help").status == 0);
 }
 
-TEST_CASE_METHOD(Shell, "a pipe that closes early ends the command quietly") {
+TEST_CASE_METHOD(WithJobs, "a pipe that closes early ends the command quietly") {
   write("many.csv", header + repeated("10,20,30,unit,\n", 5000));
-  const Outcome outcome = run("trap '' PIPE; ebb import many.csv | head -n 1");
+  const Ran outcome = run("trap '' PIPE; ebb import many.csv | head -n 1");
   CHECK(outcome.out.starts_with("queued_at,"));
   CHECK(outcome.err.empty());
 }
