@@ -124,7 +124,7 @@ TEST_CASE("a mistyped or misplaced key is refused with a hint") {
         "ebb.toml:7: host_types[0].min_hosts: unknown key here; it belongs at the top of the "
         "file, above any table header that follows");
   CHECK(error_of("target_wait = '5s'\n[[pools]]") ==
-        "ebb.toml:1: target_wait: unknown key here; it belongs in pools[0]");
+        "ebb.toml:1: target_wait: unknown key here; it belongs in pools");
   CHECK(error_of(shortest + "[[schedule]]\nmin_host = 1") ==
         "ebb.toml:8: schedule[0].min_host: unknown key; did you mean min_hosts?");
 }

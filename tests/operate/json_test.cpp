@@ -119,6 +119,13 @@ TEST_CASE("every event can be given") {
   CHECK(std::get<WorkAnnounced>(events[8]).due == Time{9s});
 }
 
+TEST_CASE("a key of another kind of event is refused") {
+  CHECK_THROWS_WITH(io::parse_json(R"({"events": [{"event": "host_gone", "at": 1, "host": 1},
+                                     {"event": "job_held", "at": 2, "job": 1, "host": 1}]})",
+                                   "poll", io::read_events),
+                    "poll:2: events[1].host: does not apply to this entry");
+}
+
 TEST_CASE("only the backend is told a launch's options") {
   const Launch launch{"k",        "ci",
                       "p",        Role::compute,

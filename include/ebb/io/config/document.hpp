@@ -27,7 +27,7 @@ struct Setting {
   /// In the file's order.
   std::vector<Setting*> children{};
   Use use = Use::none;
-  /// The keys that this table was asked for.
+  /// The keys that this table was asked for, or that any in this list was.
   std::vector<std::string> known_keys{};
 
   [[nodiscard]] Setting* find(std::string_view name) const {
@@ -35,6 +35,11 @@ struct Setting {
       if (child->key == name) return child;
     }
     return nullptr;
+  }
+
+  /// The tables of a list share one record of keys, since there may be a million of them.
+  [[nodiscard]] std::vector<std::string>& keys_asked() {
+    return (parent && parent->kind == Kind::list ? parent : this)->known_keys;
   }
 
   /// As in `pools[0].name`. It leaves out `ancestor` and what is above it.

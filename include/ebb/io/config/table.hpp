@@ -152,7 +152,8 @@ class Table {
 
  private:
   [[nodiscard]] Setting* look_up(std::string_view key) const {
-    table_->known_keys.emplace_back(key);
+    std::vector<std::string>& asked = table_->keys_asked();
+    if (std::ranges::find(asked, key) == asked.end()) asked.emplace_back(key);
     return table_->find(key);
   }
 
@@ -203,6 +204,8 @@ class Table {
       return std::ranges::count(table.known_keys, unknown.key) > 0;
     };
     if (unknown.parent->find(unknown.key) != &unknown) return "is given twice";
+    const std::vector<std::string>& asked = unknown.parent->keys_asked();
+    if (std::ranges::count(asked, unknown.key) > 0) return "does not apply to this entry";
     // The usual slip in TOML: a key below a table's header belongs to that table.
     for (const Setting* above = unknown.parent->parent; above; above = above->parent) {
       if (!knows(*above)) continue;
@@ -210,7 +213,7 @@ class Table {
                          above->parent ? "in " + above->path() : "at the top of the file",
                          document_->has_headers ? ", above any table header that follows" : "");
     }
-    const std::string hint = did_you_mean(unknown.key, unknown.parent->known_keys);
+    const std::string hint = did_you_mean(unknown.key, asked);
     const auto home = std::ranges::find_if(document_->settings, knows);
     if (!hint.empty() || home == document_->settings.end()) return "unknown key" + hint;
     return "unknown key here; it belongs in " + home->path();
