@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <map>
@@ -93,7 +94,10 @@ class LoopbackServer {
     return count > 0;
   }
 
-  static std::string unescaped(std::string_view text) {
+  static std::string unescaped(std::string_view escaped) {
+    std::string spaced{escaped};
+    std::ranges::replace(spaced, '+', ' ');
+    std::string_view text = spaced;
     std::string plain{io::ascii::take_until(text, '%')};
     while (!text.empty()) {
       const std::string part{io::ascii::take_until(text, '%')};

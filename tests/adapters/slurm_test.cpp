@@ -61,6 +61,15 @@ TEST_CASE("a node is a host by its name or its comment, while something is behin
   CHECK(listing.jobs[0].job.needs == Resources{cpus(2), mebibytes(1500)});
 }
 
+TEST_CASE("a host keeps its node when the comment is overwritten") {
+  const FakeSlurm slurm;
+  auto scheduler = slurm.scheduler();
+  for (const char* comment : {"ebb:i-1", "fan is noisy"}) {
+    slurm.show_nodes(node("n1", "mixed", comment));
+    CHECK(scheduler.list().hosts.at(0).id == "i-1");
+  }
+}
+
 TEST_CASE("only Slurm jobs that wait for nodes in our partitions are demand") {
   const FakeSlurm slurm;
   slurm.show_jobs(Row{.id = "1", .reason = "ReqNodeNotAvail, UnavailableNodes:n[1-4]"}.text() +

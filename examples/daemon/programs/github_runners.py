@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""GitHub Actions as ebb's scheduler: one organisation runner on each host, named by the host's id."""
+"""GitHub Actions as ebb's scheduler: an organisation runner on each host, named by its id."""
 
 import argparse
 import urllib.parse
@@ -48,11 +48,13 @@ class GitHub:
         runners = [each for each in self._runners({"name": host}) if each["name"] == host]
         if not runners:
             return done() if again else refused("GitHub has no runner of this name")
+        if runners[0]["busy"]:
+            return refused("the runner has a job")
         try:
             self.api.call("DELETE", f"/orgs/{self.organisation}/actions/runners/{runners[0]['id']}")
         except ApiError as error:
             if error.status == 422:
-                return refused("the runner has a job")
+                return refused("the runner has just been given a job")
             raise
         return done()
 

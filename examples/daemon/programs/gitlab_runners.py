@@ -32,8 +32,8 @@ class GitLab:
             name = runner["description"]
             own = self._jobs_on(runner)
             jobs.update({job["id"]: self._describe(job, name) for job in own})
-            # The status also covers projects whose jobs the token may not see.
-            busy = runner["id"] in in_doubt or runner["job_execution_status"] == "active"
+            # Where GitLab gives this status, it covers projects that the token may not see.
+            busy = runner["id"] in in_doubt or runner.get("job_execution_status") == "active"
             if runner["online"] or own or busy:
                 host = hosts.setdefault(name, {"host": name, "cordoned": True, "busy": False})
                 host["cordoned"] &= runner["paused"]
@@ -54,7 +54,7 @@ class GitLab:
 
     def _runners(self) -> list[Json]:
         runners = self.api.items("/runners", {"tag_list": self.tag})
-        return [{**each, "description": each["description"] or f"#{each['id']}"} for each in runners]
+        return [{**r, "description": r["description"] or f"#{r['id']}"} for r in runners]
 
     def _runners_of(self, host: str) -> list[Json]:
         return [runner for runner in self._runners() if runner["description"] == host]
@@ -71,7 +71,7 @@ class GitLab:
         details = self.api.call("GET", f"/runners/{runner['id']}")
         stamp = (details["maintenance_note"] or "").removeprefix(PAUSE_NOTE)
         is_recent = stamp.isdecimal() and asked_at - int(stamp) < PAUSE_SETTLES_S
-        return is_recent or details["job_execution_status"] == "active"
+        return is_recent or details.get("job_execution_status") == "active"
 
     def _pending_jobs(self) -> list[Json]:
         paths = (f"/projects/{urllib.parse.quote(each, safe='')}/jobs" for each in self.projects)

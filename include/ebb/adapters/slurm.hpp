@@ -102,7 +102,7 @@ class SlurmScheduler {
   }
 
   void read_all_nodes() {
-    nodes_ = slurm::read_nodes(client_);
+    nodes_ = slurm::read_nodes(client_, nodes_);
     names_.clear();
     for (const auto& [name, node] : nodes_) {
       if (node.is_present() || !names_.contains(node.host)) names_[node.host] = name;
@@ -120,7 +120,7 @@ class SlurmScheduler {
     try {
       if (!names_.contains(host)) read_all_nodes();
       if (!names_.contains(host)) return if_absent;
-      for (const auto& [name, node] : slurm::read_nodes(client_, names_.at(host))) {
+      for (const auto& [name, node] : slurm::read_nodes(client_, nodes_, names_.at(host))) {
         if (node.host == host) return act(name, node);
       }
       return if_absent;

@@ -32,7 +32,12 @@ struct Response {
     const std::unique_ptr<char, decltype(&curl_free)> result{
         curl_easy_escape(curl, text.c_str(), static_cast<int>(text.size())), curl_free};
     if (!result) throw std::bad_alloc{};
-    return std::string{result.get()};
+    // As AWS's own clients write a space. moto checks a signature against that spelling.
+    std::string spelled = result.get();
+    for (auto at = spelled.find("%20"); at != std::string::npos; at = spelled.find("%20", at)) {
+      spelled.replace(at, 3, "+");
+    }
+    return spelled;
   };
   std::string form = "Version=2016-11-15";
   for (const auto& [name, value] : parameters) {

@@ -42,19 +42,25 @@ struct Node {
 /// By name.
 using Nodes = std::map<std::string, Node, std::less<>>;
 
-/// Every node, or only the one named. Throws `io::InputError`.
-[[nodiscard]] inline Nodes read_nodes(const Client& client, const std::string& only = {}) {
+/// Every node, or only the one named. A claim that was `known` stands until another replaces it,
+/// so that an edited comment does not hide a host's jobs. Throws `io::InputError`.
+[[nodiscard]] inline Nodes read_nodes(const Client& client, const Nodes& known,
+                                      const std::string& only = {}) {
   std::vector<std::string> arguments{"sinfo", "--all", "--local", "--Node"};
   if (!only.empty()) arguments.push_back("--nodes=" + only);
   static constexpr auto columns =
       std::to_array<std::string_view>({"NodeList", "StateComplete", "Comment", "Reason"});
   Nodes nodes;
-  client.for_each_row(std::move(arguments), columns, [&nodes](const auto& row) {
+  client.for_each_row(std::move(arguments), columns, [&](const auto& row) {
     const auto& [name, state, comment, reason] = row;
-    const bool claimed = comment.starts_with(claim_prefix) && comment != claim_prefix;
+    Node node{name, std::string{state}, std::string{reason}};
+    if (comment.starts_with(claim_prefix) && comment != claim_prefix) {
+      node.host = comment.substr(claim_prefix.size());
+    } else if (const auto earlier = known.find(name); earlier != known.end()) {
+      node.host = earlier->second.host;
+    }
     // A node has a row for each of its partitions.
-    nodes.emplace(name, Node{claimed ? comment.substr(claim_prefix.size()) : name,
-                             std::string{state}, std::string{reason}});
+    nodes.emplace(name, std::move(node));
   });
   return nodes;
 }
