@@ -26,12 +26,16 @@ struct Entry {
 };
 
 std::vector<Entry> entries() {
+  using namespace ebb::presets;
   using ebb::type_erased;
-  const ebb::PercentileEstimator percentiles;
+  const ebb::NoEstimator none;
   const Subject usual{type_erased(ebb::DefaultPolicies{}), ebb::LifetimeEstimator{}};
   return {{"default", usual},
           {"wild", usual, true},
-          {"depot", {type_erased(ebb::presets::depot_policies()), percentiles}}};
+          {"depot", {type_erased(depot_policies()), ebb::PercentileEstimator{}}},
+          {"karpenter", {type_erased(karpenter_policies()), none}},
+          {"cluster-autoscaler", {type_erased(cluster_autoscaler_policies()), none}},
+          {"escalator", {type_erased(escalator_policies()), none}}};
 }
 
 Verdict run(std::uint64_t seed, const Trial::Observer& observer = {}) {

@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 
 constexpr int host_count = 4;
 constexpr int thread_count = 4;
-constexpr int jobs_per_thread = 200;
+constexpr std::int64_t jobs_per_thread = 200;
 constexpr Time start{std::chrono::sys_days{std::chrono::year{2027} / 1 / 4}};
 
 /// It has four hosts, and is sold out of more.
@@ -89,7 +89,7 @@ TEST_CASE("scheduler threads place jobs while a tick waits on the cloud") {
   const TickReport report = rig.controller.tick(start + 10min);
   REQUIRE(report.steps.size() == 1);
   CHECK(calls >= 2);
-  CHECK(rig.jobs_started() == calls * thread_count * jobs_per_thread);
+  CHECK(rig.jobs_started() == jobs_per_thread * thread_count * calls);
 }
 
 TEST_CASE("scheduler threads race with ticks, and no job is lost or left behind") {

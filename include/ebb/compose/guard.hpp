@@ -32,7 +32,7 @@ class Guard {
   }
 
   bool order(Verb verb, ManagedHost& host, const Reason& reason) {
-    if (has_plans_for(host) || must_pause(verb, host)) return false;
+    if (has_plans_for(host) || must_pause(verb, host) || is_awaited(fleet_, host)) return false;
     if (!permits(fleet_, verb, host)) {
       if (is_destructive(verb) && listing_would_help(fleet_, host)) want_listing();
       return false;

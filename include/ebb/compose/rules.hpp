@@ -33,6 +33,16 @@ namespace ebb::detail {
          attaching_to(fleet, storage.id);
 }
 
+/// New storage is kept while jobs wait, since a sizer may ask for their hosts only now and then.
+[[nodiscard]] inline bool is_awaited(const Fleet& fleet, const ManagedHost& host) {
+  const auto awaits = [](const Pool& pool) {
+    return pool.config.needs_storage && !pool.queue.empty();
+  };
+  return host.pool == fleet.storage && host.intent == Intent::serve &&
+         fleet.now() - host.launched_at < fleet.config.timeouts.stuck_job &&
+         std::ranges::any_of(fleet.pools, awaits);
+}
+
 /// Storage and stopped hosts are unknown to the scheduler, so only the cloud can vouch for them.
 [[nodiscard]] inline bool is_judged_by_cloud(const ManagedHost& host) {
   return host.pool->role == Role::storage || host.cloud == CloudState::stopped;

@@ -66,11 +66,11 @@ class Examiner {
 
   /// Expects some complete listing to pass `test`.
   template <class Test>
-  bool soon(Test test, Clause clause, std::string detail) {
+  bool soon(const Test& test, Clause clause, std::string detail) {
     return expect(within(options_.tries, test), clause, std::move(detail));
   }
   template <class Test>
-  bool never(Test test, Clause clause, std::string detail) {
+  bool never(const Test& test, Clause clause, std::string detail) {
     return expect(!within(options_.watches, test), clause, std::move(detail));
   }
 
@@ -97,7 +97,7 @@ class Examiner {
   }
 
   template <class Test>
-  bool within(int listings, Test test) {
+  bool within(int listings, const Test& test) {
     for (int i = 0; i < listings; ++i) {
       if (i > 0) options_.pause();
       latest_ = list();

@@ -4,6 +4,8 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
+#include <ranges>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -155,9 +157,10 @@ class HostileCloud {
   }
 
   void show(const Machine& machine, Duration as_of, CloudListing& listing) const {
-    const auto then = std::find_if(machine.states.rbegin(), machine.states.rend(),
-                                   [as_of](const auto& state) { return state.first <= as_of; });
-    if (then == machine.states.rend()) return;
+    const auto newest_first = std::views::reverse(machine.states);
+    const auto then = std::ranges::find_if(
+        newest_first, [as_of](const auto& state) { return state.first <= as_of; });
+    if (then == newest_first.end()) return;
     const Duration listed_for = world_.habits.lists_the_terminated ? 10min : 0min;
     if (then->second == CloudState::terminated && as_of - then->first >= listed_for) return;
     listing.hosts.emplace_back(machine.tags).state = then->second;

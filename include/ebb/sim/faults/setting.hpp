@@ -83,7 +83,7 @@ namespace ebb::sim::faults {
   const PoolConfig& pool = config.pools[dice.below(config.pools.size())];
   const int size = dice.pick({1, 1, 1, 2, 2, 2, 4, 4, 4, 8, 16, 64});
   const Fingerprint kind{dice.below(6) + 1};
-  return {.needs = {cpus(size), gibibytes(size * dice.pick({1, 4}))},
+  return {.needs = {cpus(size), gibibytes(size) * dice.pick({1, 4})},
           .keys = {.exact = kind},
           .architecture = dice.random.chance(0.9) ? pool.host_types.front().architecture : "",
           .labels = pool.labels};
