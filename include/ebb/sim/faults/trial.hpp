@@ -55,6 +55,7 @@ class Trial {
     storming_ = false;
     await(Check::job_never_ran, [this] { return job_left(); });
     winding_down_ = true;
+    last_in_demand_ = std::ssize(world_.machines);
     await(Check::host_leaked, [this] { return host_left(); });
     await(Check::minimum_unmet, [this] { return pool_short(); });
     return {stage_.witness.violation(), world_.jobs_submitted,
@@ -184,6 +185,8 @@ class Trial {
     for (const Machine* machine : world_.living) {
       if (!world_.is_ours(*machine)) continue;
       const PoolConfig* pool = machine->pool;
+      // Where hosts are replaced by age, some newer one may always be on its way in or out.
+      if (pool && pool->max_age != forever && machine->tags.id.number() > last_in_demand_) continue;
       const auto is_child = [machine](const Machine* other) {
         return other->tags.parent == machine->tags.id;
       };
@@ -219,6 +222,8 @@ class Trial {
 
   bool storming_ = true;
   bool winding_down_ = false;
+  /// The id of the last host that was launched before then.
+  std::int64_t last_in_demand_ = 0;
   Stage stage_;
   World& world_ = stage_.world;
   Weather& weather_ = world_.weather;
