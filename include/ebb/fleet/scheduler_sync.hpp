@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <utility>
 
@@ -76,17 +77,31 @@ inline void take_job(Fleet& fleet, const SchedulerJob& listed, const ListingTick
 }
 
 /// Jobs on a host that the listing omits stay, since that proves nothing about them.
+[[nodiscard]] inline bool has_ended(const ManagedJob& job, const ListingTicket& ticket) {
+  if (job.listed_in == ticket.sequence || job.news > ticket.sequence) return false;
+  if (job.state == JobState::running && job.host) {
+    return job.host->scheduler_listed_in == ticket.sequence ||
+           job.host->cloud == CloudState::stopped;
+  }
+  return job.state != JobState::ended;
+}
+
 inline void end_unlisted_jobs(Fleet& fleet, const ListingTicket& ticket) {
-  const auto has_ended = [&ticket](const ManagedJob& job) {
-    if (job.listed_in == ticket.sequence || job.news > ticket.sequence) return false;
-    if (job.state == JobState::running && job.host) {
-      return job.host->scheduler_listed_in == ticket.sequence ||
-             job.host->cloud == CloudState::stopped;
+  const auto is_over = [&ticket](const ManagedJob& job) { return has_ended(job, ticket); };
+  for (ManagedJob* job : fleet.jobs.where(is_over)) fleet.jobs.end(*job, fleet.now(), fleet.now());
+}
+
+/// Takes no longer for a long queue.
+inline void end_unlisted_jobs_on_hosts(Fleet& fleet, const ListingTicket& ticket) {
+  for (Pool& pool : fleet.pools) {
+    for (ManagedHost* host : pool.hosts) {
+      for (std::size_t i = host->job_records.size(); i-- > 0;) {
+        ManagedJob& job = *host->job_records[i];
+        if (job.state == JobState::running && has_ended(job, ticket))
+          fleet.jobs.end(job, fleet.now(), fleet.now());
+      }
     }
-    return job.state != JobState::ended;
-  };
-  for (ManagedJob* job : fleet.jobs.where(has_ended))
-    fleet.jobs.end(*job, fleet.now(), fleet.now());
+  }
 }
 
 inline void mark_unregistered(Fleet& fleet, ManagedHost& host, const ListingTicket& ticket) {
@@ -136,7 +151,8 @@ inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const Scheduler
     }
   }
   for (const SchedulerJob& listed : listing.jobs) take_job(fleet, listed, ticket);
-  if (complete) end_unlisted_jobs(fleet, ticket);
+  if (complete)
+    (listing.omits_queue ? end_unlisted_jobs_on_hosts : end_unlisted_jobs)(fleet, ticket);
 }
 
 }  // namespace ebb::detail

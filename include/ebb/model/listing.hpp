@@ -69,6 +69,8 @@ struct SchedulerListing {
   Coverage coverage = Coverage::failed;
   std::vector<SchedulerHost> hosts{};
   std::vector<SchedulerJob> jobs{};
+  /// It lists only the jobs on its hosts. Events alone then keep the queue up to date.
+  bool omits_queue = false;
 };
 
 }  // namespace ebb

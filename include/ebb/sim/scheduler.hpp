@@ -40,12 +40,6 @@ class SimulatedScheduler {
       listing_.jobs.push_back(
           {workload_->job(job), host, ends - workload_->jobs()[job].duration()});
     }
-    for (const std::size_t oldest : oldest_) {
-      for (const std::size_t job : queue_of(oldest)) {
-        listing_.jobs.push_back(
-            {workload_->job(job), std::nullopt, workload_->jobs()[job].queued_at});
-      }
-    }
     return listing_;
   }
 
@@ -141,7 +135,8 @@ class SimulatedScheduler {
   std::set<std::size_t> oldest_;
   /// A heap, with the next to end on top.
   std::vector<Running> running_;
-  SchedulerListing listing_{.coverage = Coverage::complete};
+  /// Listing a backlog before every termination would take time as its square.
+  SchedulerListing listing_{.coverage = Coverage::complete, .omits_queue = true};
 };
 
 }  // namespace ebb::sim
