@@ -3,4 +3,5 @@
 #include "ebb/presets/cluster_autoscaler.hpp"
 #include "ebb/presets/depot.hpp"
 #include "ebb/presets/escalator.hpp"
+#include "ebb/presets/gitlab.hpp"
 #include "ebb/presets/karpenter.hpp"

@@ -3,8 +3,8 @@
 #include <array>
 #include <map>
 
+#include "ebb/fleet/machine_rules.hpp"
 #include "ebb/schedule/cron.hpp"
-#include "ebb/size/idle_pool_machines.hpp"
 #include "gitlab/support.hpp"
 
 namespace ebb::gitlab_test::runner_cases {

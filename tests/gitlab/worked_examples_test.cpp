@@ -1,7 +1,7 @@
 // The figures of each worked example in GitLab's documentation of Runner's autoscaling.
 
+#include "ebb/fleet/machine_rules.hpp"
 #include "ebb/io/gitlab/cache.hpp"
-#include "ebb/size/idle_pool_machines.hpp"
 #include "gitlab/support.hpp"
 
 namespace ebb::gitlab_test::worked_examples {

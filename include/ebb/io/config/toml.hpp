@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "ebb/io/config/table.hpp"
-#include "ebb/io/gitlab/document.hpp"
 #include "ebb/io/open_file.hpp"
+#include "ebb/io/toml_document.hpp"
 
 /// toml++ is slow to compile, so include this in one file of a program and pass the `Table` on.
 namespace ebb::io {
@@ -55,7 +55,7 @@ inline void copy_value(const toml::node& node, Setting& setting) {
 
 /// `name` is what messages call it. Throws `InputError`, which quotes nothing from the file.
 [[nodiscard]] inline Table read_toml(std::istream& stream, const std::string& name) {
-  const toml::table top = gitlab::detail::parse_document(stream, printable(name));
+  const toml::table top = detail::parse_document(stream, printable(name));
   auto document =
       std::make_shared<detail::Document>(detail::Document{.name = name, .has_headers = true});
   document->settings.emplace_back();

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "ebb/fleet/idle_settings.hpp"
 #include "ebb/io/gitlab/secret.hpp"
 #include "ebb/io/time_zone.hpp"
 #include "ebb/schedule/timetable.hpp"
-#include "ebb/size/idle_pool_rules.hpp"
 
 /// GitLab Runner's config.toml. As there, a limit of zero or less is none.
 namespace ebb::io::gitlab {
@@ -77,6 +77,15 @@ struct Runner {
   [[nodiscard]] bool counts_slots() const { return idle.rule == IdleRule::slots; }
   [[nodiscard]] int machine_limit() const { return counts_slots() ? max_instances : limit; }
 
+  /// The highest idle target at any time of day, with `in_use` jobs running.
+  [[nodiscard]] int most_idle(int in_use) const {
+    int most = std::max(0, idle.target(in_use));
+    for (const Section& section : sections) {
+      if (!section.periods.empty()) most = std::max(most, section.idle.target(in_use));
+    }
+    return most;
+  }
+
   [[nodiscard]] Timetable<IdleSettings> timetable() const {
     Timetable<IdleSettings> table{idle};
     for (const Section& section : sections) table.add(section.periods, section.zone, section.idle);
@@ -115,11 +124,7 @@ struct ConfigFile {
   /// The most machines that `runner` reaches at any time, apart from those on their way out.
   [[nodiscard]] int most_machines(const Runner& runner) const {
     const int jobs = most_jobs(runner);
-    int spare = std::max(0, runner.idle.target(jobs));
-    for (const Section& section : runner.sections) {
-      if (!section.periods.empty()) spare = std::max(spare, section.idle.target(jobs));
-    }
-    const int machines = (jobs + spare - 1) / runner.capacity_per_instance + 1;
+    const int machines = (jobs + runner.most_idle(jobs) - 1) / runner.capacity_per_instance + 1;
     return runner.machine_limit() > 0 ? std::min(machines, runner.machine_limit()) : machines;
   }
 };

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -11,14 +10,14 @@
 #include <istream>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <unordered_set>
 #include <utility>
 
 #include "ebb/io/gitlab/config.hpp"
-#include "ebb/io/gitlab/document.hpp"
 #include "ebb/io/gitlab/names.hpp"
 #include "ebb/io/gitlab/read_scaling.hpp"
+#include "ebb/io/open_file.hpp"
+#include "ebb/io/toml_document.hpp"
 
 namespace ebb::io::gitlab {
 namespace detail {
@@ -137,7 +136,7 @@ class RunnersReader {
 [[nodiscard]] inline ConfigFile read_config(std::istream& stream, std::string_view source,
                                             const NamedZone& local = NamedZone::local()) {
   ConfigFile file{.source = printable(source)};
-  const toml::table document = detail::parse_document(stream, file.source);
+  const toml::table document = io::detail::parse_document(stream, file.source);
   detail::Table root{file, document};
   const int concurrent = root.integer("concurrent");
   if (root.has("concurrent")) file.concurrent = concurrent;
@@ -156,11 +155,7 @@ class RunnersReader {
 
 [[nodiscard]] inline ConfigFile read_config(const std::filesystem::path& path,
                                             const NamedZone& local = NamedZone::local()) {
-  std::ifstream stream{path, std::ios::binary};
-  if (!stream) {
-    const std::string reason = std::generic_category().message(errno);
-    throw InputError{fmt::format("{}: {}", printable(path.string()), reason)};
-  }
+  std::ifstream stream = open_file(path);
   return read_config(stream, path.string(), local);
 }
 

@@ -145,7 +145,8 @@ class Table {
     for (const auto& [key, value] : table) {
       entries_.push_back({key.str(), &value, key.source().begin.line});
     }
-    std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::pair{entry.line, entry.key}; });
+    std::ranges::sort(entries_, {},
+                      [](const Entry& entry) { return std::pair{entry.line, entry.key}; });
   }
 
   [[nodiscard]] const Entry* last(std::string_view key) const {

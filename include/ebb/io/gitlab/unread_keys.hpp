@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 
 #include "ebb/io/ascii.hpp"
 #include "ebb/io/gitlab/table.hpp"
+#include "ebb/io/suggestion.hpp"
 
 namespace ebb::io::gitlab::detail {
 
@@ -21,17 +21,6 @@ inline std::string letters_of(std::string_view key) {
     if (c != '_' && c != '-' && c != ' ') letters += ascii::lower(c);
   }
   return letters;
-}
-
-/// An edit is an insertion, a deletion, a change, or a swap of neighbours.
-inline bool within_one_edit(std::string_view a, std::string_view b) {
-  if (a.size() < b.size()) std::swap(a, b);
-  const auto same = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
-  a.remove_prefix(same);
-  b.remove_prefix(same);
-  if (b.empty()) return a.size() <= 1;
-  if (a.substr(1) == b || a.substr(1) == b.substr(1)) return true;
-  return a.size() == b.size() && a[0] == b[1] && a[1] == b[0] && a.substr(2) == b.substr(2);
 }
 
 /// Where a scaling key belongs, for one found in some other table.
@@ -78,7 +67,7 @@ inline void warn_of_unread_keys(const Table& table, OtherKeys others = OtherKeys
     if (entry.was_read) continue;
     const std::string letters = letters_of(entry.key);
     const auto meant = std::ranges::find_if(table.known_keys(), [&letters](std::string_view key) {
-      return within_one_edit(letters, letters_of(key));
+      return edit_distance(letters, letters_of(key)) <= 1;
     });
     if (meant != table.known_keys().end()) {
       table.warn(entry.line, entry.key, fmt::format("does nothing; did you mean {}?", *meant));

@@ -9,6 +9,7 @@
 
 #include "ebb/io/gitlab/config.hpp"
 #include "ebb/io/gitlab/go_duration.hpp"
+#include "ebb/io/printable.hpp"
 
 namespace ebb::io::gitlab {
 
@@ -43,6 +44,16 @@ namespace ebb::io::gitlab {
   const char* header =
       idle.rule == IdleRule::machines ? "[runners.machine]" : "[[runners.autoscaler.policy]]";
   return fmt::format("{}\n  {}\n", header, fmt::join(assignments(idle), "\n  "));
+}
+
+/// The same for each runner of a file that has no sections, named where there are several.
+[[nodiscard]] inline std::string to_toml(const ConfigFile& file) {
+  std::string text;
+  for (const Runner& runner : file.runners) {
+    if (file.runners.size() > 1) text += fmt::format("# {}\n", printable(runner.name));
+    text += to_toml(runner.idle);
+  }
+  return text;
 }
 
 }  // namespace ebb::io::gitlab

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "ebb/size/idle_pool_rules.hpp"
+#include "ebb/fleet/idle_settings.hpp"
 
 namespace ebb {
 

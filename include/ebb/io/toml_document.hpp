@@ -14,11 +14,13 @@
 #include "ebb/io/printable.hpp"
 #include "ebb/io/trace/byte_source.hpp"
 
-namespace ebb::io::gitlab {
+namespace ebb::io {
 
 inline constexpr std::size_t max_config_bytes = std::size_t{16} << 20U;
 /// Bounds how deeply a dotted key can nest, which toml++ does not.
 inline constexpr std::ptrdiff_t max_dots_in_a_line = 4096;
+/// Each of `.`, `,`, `=` and `[` can make a node, which takes far more memory than it did text.
+inline constexpr std::ptrdiff_t max_config_separators = 500'000;
 
 namespace detail {
 
@@ -54,6 +56,11 @@ inline toml::table parse_document(std::istream& stream, const std::string& sourc
   } catch (const InputError& error) {
     throw InputError{fmt::format("{}: {}", source, error.what())};
   }
+  const auto separates = [](char c) { return c == '.' || c == ',' || c == '=' || c == '['; };
+  if (std::ranges::count_if(text, separates) > max_config_separators) {
+    throw InputError{fmt::format("{}: may hold at most {} of the characters . , = and [", source,
+                                 max_config_separators)};
+  }
   std::string_view rest = text;
   for (std::size_t line = 1; !rest.empty(); ++line) {
     if (std::ranges::count(ascii::take_until(rest, '\n'), '.') > max_dots_in_a_line) {
@@ -71,4 +78,4 @@ inline toml::table parse_document(std::istream& stream, const std::string& sourc
 }
 
 }  // namespace detail
-}  // namespace ebb::io::gitlab
+}  // namespace ebb::io
