@@ -89,8 +89,7 @@ inline void expire(Fleet& fleet) {
   const Timeouts& timeouts = fleet.config.timeouts;
   // EC2 lists a terminated host for about an hour.
   fleet.hosts.forget_the_dead(now - 1h - timeouts.cloud_lag);
-  fleet.jobs.expire(now, timeouts.reservation,
-                    timeouts.scheduler_lag + timeouts.listing_expiry * 2);
+  fleet.jobs.expire(now, timeouts);
   revive_stuck_jobs(fleet);
   for (Pool& pool : fleet.pools) {
     for (ManagedHost* host : pool.hosts) expire(fleet, *host);

@@ -79,14 +79,20 @@ class Jobs {
     job.started_at.reset();
   }
 
-  void expire(Time now, Duration reservation, Duration remembrance) {
+  void expire(Time now, const Timeouts& timeouts) {
+    const Duration reservation = timeouts.reservation;
+    const Duration remembrance = timeouts.scheduler_lag + timeouts.listing_expiry * 2;
     pop_before(reservations_, now - reservation, [&](ManagedJob& job) {
       if (job.state == JobState::reserved && job.since < now - reservation) {
         set_state(job, JobState::queued, now);
       }
     });
-    pop_before(endings_, now - remembrance, [this](const ManagedJob& job) {
-      if (job.state == JobState::ended) jobs_.erase(JobId{job.id});
+    pop_before(endings_, now - remembrance, [&](ManagedJob& job) {
+      if (job.state != JobState::ended) return;
+      // No event has reported its end, so the listings on either side of that must date it.
+      if (job.since - job.listed_at <= timeouts.listing_expiry)
+        learn(job, job.since, Conclusion::success);
+      jobs_.erase(JobId{job.id});
     });
   }
 

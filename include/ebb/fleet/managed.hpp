@@ -48,6 +48,7 @@ struct ManagedJob {
   int times_stuck = 0;
   Sequence news{};
   Sequence listed_in{};
+  Time listed_at = long_ago;
 };
 
 enum class SchedulerState : std::uint8_t { unregistered, open, cordoned };

@@ -66,7 +66,11 @@ inline void take_job(Fleet& fleet, const SchedulerJob& listed, const ListingTick
     const auto admit_as_listed = listed.host || listed.held ? admit : admit_queued;
     job = &admit_as_listed(fleet, listed.job, since.value_or(fleet.now()));
   }
+  // It was waiting a moment ago, which dates its start well enough.
+  const bool just_listed = fleet.now() - job->listed_at <= fleet.config.timeouts.listing_expiry;
+  if (!since && just_listed && job->state != JobState::running) since = fleet.now();
   job->listed_in = ticket.sequence;
+  job->listed_at = ticket.requested_at;
   if (listed.host) {
     if (job->state != JobState::running || job->host != host) start(fleet, *job, host, since);
   } else if (listed.held) {
