@@ -196,7 +196,12 @@ class Convergence {
   /// A host must boot before it can be stopped, so running hosts in excess are standby to be.
   [[nodiscard]] int standby_lacking() const {
     const int lacking = standby_band().low - stopped_;
-    return lacking <= 0 ? 0 : lacking - balance_.excess_hosts(view_.host_size);
+    if (lacking <= 0) return 0;
+    const auto drained = std::ranges::count_if(pool_.hosts, [this](const ManagedHost* host) {
+      return host->phase == Phase::draining && host->surplus && !host->has_work() &&
+             !guard_.has_plans_for(*host);
+    });
+    return lacking - balance_.excess_hosts(view_.host_size) - static_cast<int>(drained);
   }
 
   [[nodiscard]] bool stays_in_reserve() const { return rules_.reopen && pool_.can_reopen; }
