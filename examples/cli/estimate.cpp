@@ -17,7 +17,7 @@
 namespace ebb::cli {
 namespace {
 
-nlohmann::ordered_json to_json(const sim::EstimateScore& score) {
+nlohmann::ordered_json score_as_json(const sim::EstimateScore& score) {
   return {{"coverage", or_null(score.coverage)},
           {"within_estimate", or_null(score.within_estimate)},
           {"pinball_loss", or_null(score.pinball_loss)}};
@@ -60,7 +60,7 @@ class Estimate final : public Command {
     if (ebb.jobs == 0) throw io::InputError{"the trace has no successful job after the warm-up"};
     if (json_) {
       const nlohmann::ordered_json json{
-          {"jobs", ebb.jobs}, {"ebb", to_json(ebb)}, {"depot", to_json(depot)}};
+          {"jobs", ebb.jobs}, {"ebb", score_as_json(ebb)}, {"depot", score_as_json(depot)}};
       fmt::print("{}\n", json.dump(2));
       return;
     }

@@ -87,6 +87,18 @@ TEST_CASE("a replay whose jobs can never start ends with an error") {
   CHECK_THROWS_AS(replay(trace, scenario, on_demand()), std::runtime_error);
 }
 
+TEST_CASE("years of silence take no ticks, and are still paid for") {
+  Trace trace;
+  add_jobs(trace, 0s, 60s);
+  add_jobs(trace, std::chrono::days{3000} + 3s, 60s);
+  int ticks = 0;
+  const sim::Results results =
+      replay(trace, hosts_of(8), on_demand(1), {.on_tick = [&ticks](auto&&...) { ++ticks; }});
+  CHECK(ticks < 100'000);
+  CHECK(results.hours.hosts == Approx(3000 * 24).margin(1));
+  CHECK(results.jobs == 2);
+}
+
 TEST_CASE("the event log alone gives the same figures") {
   const Trace trace = two_days();
   sim::Scenario scenario = hosts_of(32);
@@ -127,6 +139,15 @@ TEST_CASE("what lies after an instant changes no decision before it") {
   const bool same =
       log_before(replay_with_log(changed, hosts_of(32), contender).second, instant) == past;
   CHECK(same);
+}
+
+TEST_CASE("any composition can be replayed") {
+  const ebb::Trace trace = ebb::sim::synthetic_trace({.repositories = 2, .span = 24h});
+  const ebb::sim::Scenario scenario{.config = ebb::sim::single_pool(ebb::cpus(32))};
+  ebb::Autoscaler scaler{scenario.autoscaler_config()};
+  const ebb::sim::Results results = ebb::sim::replay({trace, scenario}, scenario, scaler);
+  CHECK(results.jobs == std::ssize(trace.jobs));
+  CHECK(scaler.estimator().keys() > trace.kinds.size());
 }
 
 TEST_CASE("percentiles go by nearest rank, zeros included") {

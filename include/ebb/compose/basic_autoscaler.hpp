@@ -191,7 +191,7 @@ class BasicAutoscaler {
   [[nodiscard]] const E& estimator() const { return estimator_; }
 
  private:
-  static constexpr std::size_t shortlist_length = 16;
+  static constexpr std::size_t shortlist_length = 32;
 
   [[nodiscard]] static Config checked(Config config, const std::vector<PoolPolicies>& policies) {
     Problems problems = validate(config);

@@ -29,7 +29,7 @@ class ByLifetime {
       for (std::size_t i = 0; i < points; ++i) {
         // Room that the job opens up for longer pays for part of the host, if others want it.
         const float extends = empty[i] * running[i] * (1 - 2 * free * scarce[i]);
-        const float wastes = (1 - empty[i]) * (1 - running[i]) * scarce[i] / 2;
+        const float wastes = (1 - empty[i]) * (1 - running[i]) * scarce[i] / 3;
         seconds += Outlook::spans[i] * (extends + wastes);
       }
       return std::pair{seconds, free};

@@ -131,13 +131,13 @@ class LifetimeEstimator {
   /// Nudges the allowance of a grade until nine in ten of its runs finish within their estimate.
   void calibrate(const Memories& memories, Duration duration) {
     // A run is judged as it ends, with more history than its estimate had when it started.
-    constexpr float overruns_allowed = 0.09F;
+    constexpr float overruns_allowed = 0.085F;
     const std::optional<Guess> p90 = guess(memories);
     if (!p90) return;
     const bool well_known = p90->grade % grades_of_evidence == grades_of_evidence - 1;
     const float overran = duration > calibrated(*p90) ? 1 : 0;
     float& allowance = allowances_[p90->grade];
-    allowance += (1 + allowance) * (well_known ? 0.002F : 0.008F) * (overran - overruns_allowed);
+    allowance += (1 + allowance) * (well_known ? 0.004F : 0.01F) * (overran - overruns_allowed);
     allowance = std::clamp(allowance, -0.2F, 9.0F);
   }
 

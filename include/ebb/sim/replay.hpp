@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <stdexcept>
 #include <utility>
@@ -47,7 +48,7 @@ class Replay {
       catch_up(now);
       if (now < next_tick) continue;
       tick(now);
-      next_tick += scenario_.tick;
+      next_tick += scenario_.tick * ticks_to_next(now);
     }
     Results results = std::move(meter_).finish();
     results.jobs_estimated = scaler_.counters().jobs_estimated;
@@ -57,6 +58,7 @@ class Replay {
 
  private:
   void note(const Happening& happening) {
+    last_happening_ = happening.time;
     if (happening.job) last_progress_ = happening.time;
     meter_.note(happening);
     if (observer_.on_event) observer_.on_event(happening);
@@ -66,6 +68,16 @@ class Replay {
     const auto& jobs = workload_.jobs();
     while (next_job_ < jobs.size() && !workload_.kind_of(jobs[next_job_]).queue) ++next_job_;
     return next_job_ < jobs.size() ? jobs[next_job_].queued_at : never;
+  }
+
+  /// After more than a week in which nothing at all happened, nothing will until a job arrives.
+  [[nodiscard]] std::int64_t ticks_to_next(Time now) {
+    if (now - last_happening_ < std::chrono::days{8} || scheduler_.has_work()) return 1;
+    const auto ages = [](const PoolConfig& pool) {
+      return pool.max_age != forever || pool.min_hosts_at;
+    };
+    if (std::ranges::any_of(scenario_.config.pools, ages) || next_arrival() == never) return 1;
+    return std::max<std::int64_t>((next_arrival() - now) / scenario_.tick, 1);
   }
 
   void catch_up(Time now) {
@@ -99,6 +111,7 @@ class Replay {
   SimulatedScheduler scheduler_;
   Controller<Scaler, SimulatedCloud, SimulatedScheduler> controller_;
   std::size_t next_job_ = 0;
+  Time last_happening_{};
   Time last_progress_{};
   Duration unreachable_{};
 };

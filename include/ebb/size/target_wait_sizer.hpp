@@ -77,7 +77,7 @@ class TargetWaitSizer {
 
     // Room comes a host at a time, which overshoots by half a host on average.
     const double wanted = growth(growth_, 0);
-    demand.spare = {whole(wanted - per_host / 2), whole(growth(growth_, 0.2) - per_host / 2)};
+    demand.spare = {whole(wanted - per_host / 2), whole(growth(growth_, 0.4) - per_host / 2)};
     demand.open_spare = demand.spare;
     if (!pool.steered && pool.can_reopen) {
       // A scheduler that spreads fills every open host. So only what may be needed before the next
