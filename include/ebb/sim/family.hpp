@@ -45,6 +45,8 @@ struct Knob {
   std::vector<double> values{};
   /// The position of the value that is likely to be best.
   std::size_t start = 0;
+  /// Try every value, since a good one may lie beyond a bad one.
+  bool rugged = false;
 };
 
 /// Contenders that differ only in their settings.

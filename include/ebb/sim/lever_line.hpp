@@ -35,10 +35,10 @@ class LeverLine {
     std::ranges::sort(readings_, {},
                       [](const Reading& r) { return std::pair{std::abs(r.miss), r.lever}; });
     for (const Reading& other : readings_) {
-      // Between readings that are close, the slope would be mostly noise.
+      // Between readings that are close, the slope would be mostly noise, or one cliff.
       const double rise = other.miss - closest().miss;
       const double run = other.lever - closest().lever;
-      if (std::abs(rise) < 0.1 || rise * run >= 0) continue;
+      if (std::abs(rise) < 0.1 || std::abs(run) < 0.2 * closest().lever || rise * run >= 0) continue;
       slope_ = {rise / run, std::max((other.expense - closest().expense) / run, 0.0)};
       break;
     }
@@ -47,10 +47,12 @@ class LeverLine {
   /// A line with other knobs, which begins where this one meets the target.
   [[nodiscard]] LeverLine neighbour() const { return {range_, closest().lever + to_go(), slope_}; }
 
-  /// What it would cost with the lever set to just meet the target.
+  /// What it would cost with the lever set to just meet the target. A long guess counts as dearer.
   [[nodiscard]] double expense_at_target() const {
-    return closest().expense + to_go() * slope_.value_or(Slope{}).expense;
+    const double change = to_go() * slope_.value_or(Slope{}).expense;
+    return closest().expense + change + std::abs(change) / 10;
   }
+  [[nodiscard]] bool has_slope() const { return slope_.has_value(); }
   [[nodiscard]] bool meets_target() const {
     return std::ranges::any_of(readings_, [](const Reading& r) { return r.miss <= 0; });
   }

@@ -32,8 +32,9 @@ namespace detail {
   return {.start = start, .most = std::max(4 * scale.peak_hosts, start), .step = 0.01};
 }
 
-/// How much of the spare room is fixed. The rest grows with the load.
-inline const Knob fixed_part{{0, 0.25, 0.5, 0.75, 1}, 2};
+/// How much of the spare room is fixed. The rest grows with the load. Only with none fixed does
+/// a fleet ever empty.
+inline const Knob fixed_part{{0, 0.25, 0.5, 0.75, 1}, 2, true};
 
 [[nodiscard]] inline SpareRoomSizer spare_room(double room, double fixed, const FleetScale& scale) {
   return {.hosts = to_thousandths(room * fixed),
@@ -79,7 +80,7 @@ inline const Knob fixed_part{{0, 0.25, 0.5, 0.75, 1}, 2};
 }
 
 [[nodiscard]] inline Family karpenter_family(const FleetScale& scale) {
-  const Knob consolidate_after{{0, 60, 180, 600, 1800}};
+  const Knob consolidate_after{{0, 60, 180, 360, 600, 1800}, 1};
   const Knob budget{{0.1, 1}, 1};
   return {spare_room_lever(scale),
           {fixed_part, consolidate_after, budget},
@@ -99,9 +100,9 @@ inline const Knob fixed_part{{0, 0.25, 0.5, 0.75, 1}, 2};
 }
 
 [[nodiscard]] inline Family cluster_autoscaler_family(const FleetScale& scale) {
-  const Knob threshold{{0, 0.5, 1}, 2};
-  const Knob unneeded_time{{0, 60, 180, 600, 1800}};
-  const Knob delay_after_add{{0, 300, 600}};
+  const Knob threshold{{0, 0.5, 1}, 1};
+  const Knob unneeded_time{{0, 60, 180, 360, 600, 1800}};
+  const Knob delay_after_add{{0, 300, 600, 1200}, 1};
   return {spare_room_lever(scale),
           {fixed_part, threshold, unneeded_time, delay_after_add},
           [scale](double room, std::span<const double> knobs) {

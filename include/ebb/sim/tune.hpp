@@ -54,16 +54,13 @@ class Tuner {
 
   [[nodiscard]] Tuning run() && {
     Probe best{{}, {family_.lever, family_.lever.start, {}}};
-    std::vector<Move> moves;
-    for (const Knob& knob : family_.knobs) {
-      moves.insert(moves.end(), {{best.knobs.size(), -1}, {best.knobs.size(), 1}});
-      best.knobs.push_back(knob.start);
-    }
-    pull_lever(best, 12,
-               [](const LeverLine& line) { return line.meets_target() && line.is_within(0.15); });
+    for (const Knob& knob : family_.knobs) best.knobs.push_back(knob.start);
+    pull_lever(best, 12, [](const LeverLine& line) {
+      return line.meets_target() && line.has_slope() && line.is_within(0.25);
+    });
     keep(best);
     if (!best.line.meets_target()) return std::move(tuning_);
-    while (!moves.empty()) moves = improve(best, std::move(moves));
+    for (std::vector<Move> moves = first_moves(); !moves.empty();) moves = improve(best, moves);
     pull_lever(best, 5, [](const LeverLine& line) { return line.is_just_under(0.025); });
     keep(best);
     return std::move(tuning_);
@@ -72,7 +69,8 @@ class Tuner {
  private:
   struct Move {
     std::size_t knob;
-    int direction;
+    /// A position among its values.
+    std::size_t to;
   };
   struct Probe {
     /// Positions among each knob's values.
@@ -102,37 +100,48 @@ class Tuner {
 
   [[nodiscard]] Probe probe_from(const Probe& from, const std::vector<Move>& moves) const {
     Probe probe{from.knobs, from.line.neighbour()};
-    for (const Move& move : moves) probe.knobs[move.knob] = moved(from, move);
+    for (const Move& move : moves) probe.knobs[move.knob] = move.to;
     pull_lever(probe, 3, [](const LeverLine& line) { return line.is_within(0.25); });
     return probe;
   }
 
-  /// Past either end of the values, this is too large to be a position.
-  [[nodiscard]] static std::size_t moved(const Probe& from, const Move& move) {
-    return from.knobs[move.knob] + static_cast<std::size_t>(move.direction);
+  [[nodiscard]] std::vector<Move> first_moves() const {
+    std::vector<Move> moves;
+    for (std::size_t i = 0; i < family_.knobs.size(); ++i) {
+      const Knob& knob = family_.knobs[i];
+      for (std::size_t to = 0; to < knob.values.size(); ++to) {
+        if (to + 1 == knob.start || to == knob.start + 1 || (knob.rugged && to != knob.start))
+          moves.push_back({i, to});
+      }
+    }
+    return moves;
   }
 
-  /// Tries each move alone, and then those that paid together. Returns the moves that paid.
-  [[nodiscard]] std::vector<Move> improve(Probe& best, std::vector<Move> moves) {
-    std::erase_if(moves, [&](const Move& move) {
-      return moved(best, move) >= family_.knobs[move.knob].values.size();
-    });
+  /// Tries each move alone, and then the best of each knob together. Returns what to try next:
+  /// more of whatever paid.
+  [[nodiscard]] std::vector<Move> improve(Probe& best, const std::vector<Move>& moves) {
     std::vector<Probe> probes =
         in_parallel(moves, [&](const Move& move) { return probe_from(best, {move}); });
     const auto expense = [](const Probe& probe) { return probe.line.expense_at_target(); };
     std::vector<Move> paid;
+    std::vector<double> least(best.knobs.size(), expense(best));
     for (std::size_t i = 0; i < moves.size(); ++i) {
       keep(probes[i]);
-      if (expense(probes[i]) >= expense(best)) continue;
-      if (paid.empty() || paid.back().knob != moves[i].knob) {
-        paid.push_back(moves[i]);
-      } else if (expense(probes[i]) < expense(probes[i - 1])) {
-        paid.back() = moves[i];
-      }
+      if (expense(probes[i]) >= least[moves[i].knob]) continue;
+      least[moves[i].knob] = expense(probes[i]);
+      std::erase_if(paid, [&](const Move& move) { return move.knob == moves[i].knob; });
+      paid.push_back(moves[i]);
     }
+    if (paid.empty()) return {};
     if (paid.size() > 1) keep(probes.emplace_back(probe_from(best, paid)));
-    if (!paid.empty()) best = std::ranges::min(probes, {}, expense);
-    return paid;
+
+    const Probe before = std::exchange(best, std::ranges::min(probes, {}, expense));
+    std::vector<Move> next;
+    for (auto [knob, to] : paid) {
+      if (best.knobs[knob] == to) to = to > before.knobs[knob] ? to + 1 : to - 1;
+      if (to < family_.knobs[knob].values.size()) next.push_back({knob, to});
+    }
+    return next;
   }
 
   Replayer& replayer_;

@@ -16,9 +16,11 @@ struct SpareRoomSizer {
 
   [[nodiscard]] Demand size(const PoolView& pool) const {
     const Resources wanted = pool.open.used + total_needs(pool.queue);
-    const Resources low = wanted + scaled(pool.host_size, hosts) + scaled(wanted, share);
+    const Resources spare = scaled(pool.host_size, hosts) + scaled(wanted, share);
+    // A host that is still booting is no reason to let go of one that is ready.
+    const Resources kept = envelope(wanted, pool.open.used + pool.booting.capacity) + spare;
     return {.jobs = work_due(pool),
-            .capacity = {low, low + scaled(pool.host_size, slack)},
+            .capacity = {wanted + spare, kept + scaled(pool.host_size, slack)},
             .reason = {Why::spare_room, hosts}};
   }
 };
