@@ -6,11 +6,10 @@
 #include <map>
 #include <ranges>
 
-#include "ebb/autoscaler.hpp"
 #include "ebb/io/input_error.hpp"
 #include "ebb/io/printable.hpp"
 #include "ebb/io/suggestion.hpp"
-#include "ebb/presets.hpp"
+#include "ebb/sim/compare.hpp"
 
 namespace ebb::cli {
 namespace {
@@ -19,8 +18,9 @@ template <class Value>
 using Choices = std::map<std::string, Value>;
 
 Choices<sim::Contender> policies() {
-  return {{"ebb", {{type_erased(DefaultPolicies{})}, LifetimeEstimator{}}},
-          {"depot", {{type_erased(presets::depot_policies())}, PercentileEstimator{}}}};
+  Choices<sim::Contender> all{{"ebb", sim::default_contender()}};
+  for (const sim::Peer& peer : sim::peers()) all.emplace(peer.name, peer.untuned().contender);
+  return all;
 }
 
 Choices<AnyPlacer> placements() {
@@ -51,11 +51,14 @@ Option choice(std::string flag, const std::string& help, const Choices<Value>& c
 
 }  // namespace
 
+Option placement_option(const std::string& help, std::string& chosen) {
+  return choice("--placement", help, placements(), chosen);
+}
+
 std::vector<Option> PolicyInput::options() {
   return {
       choice("--policy", "One of {} (default: ebb). All but ebb are models", policies(), policy_),
-      choice("--placement", "Where jobs go: {} (default: the policy's own)", placements(),
-             placement_),
+      placement_option("Where jobs go: {} (default: the policy's own)", placement_),
       choice("--drain-by", "How hosts are ranked to be let go: {} (default: the policy's own)",
              rankings(), ranking_)};
 }
@@ -72,6 +75,7 @@ sim::Contender PolicyInput::contender() const {
   if (!ranking_.empty()) {
     for (AnyPolicies& pool : contender.policies) pool.drainer = rankings().at(ranking_);
   }
+  if (ranking_ == "p90" && policy_ != "ebb") contender.estimator = PercentileEstimator{};
   // These two read whole distributions, which a percentile cannot give them.
   if (placement_ == "lifetime" || ranking_ == "remaining-time")
     contender.estimator = LifetimeEstimator{};

@@ -8,6 +8,9 @@
 
 namespace ebb::cli {
 
+/// `--placement`, whose choices stand in for the `{}` in `help`.
+[[nodiscard]] Option placement_option(const std::string& help, std::string& chosen);
+
 /// The arguments that choose an autoscaler, and replace parts of it.
 class PolicyInput {
  public:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +22,10 @@ namespace ebb::sim {
 struct Placement {
   std::string name;
   AnyPlacer placer;
+
+  [[nodiscard]] static Placement lifetime() { return {"lifetime", ByLifetime{}}; }
+  [[nodiscard]] static Placement pack() { return {"pack", Pack{}}; }
+  [[nodiscard]] static Placement spread() { return {"spread", Spread{}}; }
 };
 
 /// A policy under one placement, to be replayed as it comes and, given a family, tuned.
@@ -80,8 +85,22 @@ struct Comparison {
   return {peer.name, placement.name, placed(peer.untuned()), std::move(family)};
 }
 
+/// ebb under each of `ours`, and every peer under each of `theirs`.
+[[nodiscard]] inline std::vector<Entrant> entrants(const Replayer& replayer,
+                                                   const std::vector<Placement>& ours,
+                                                   const std::vector<Placement>& theirs) {
+  const FleetScale scale = FleetScale::of(replayer.workload(), replayer.scenario());
+  std::vector<Entrant> all;
+  std::ranges::transform(ours, std::back_inserter(all), ebb_entrant);
+  for (const Placement& placement : theirs) {
+    for (const Peer& peer : peers())
+      all.push_back(peer_entrant(peer, placement, replayer.scenario(), scale));
+  }
+  return all;
+}
+
 /// Replays and tunes every entrant. The standings are in the entrants' order.
-[[nodiscard]] inline Comparison compare(Replayer& replayer, const std::vector<Entrant>& entrants) {
+[[nodiscard]] inline Comparison compare(Replayer& replayer, const std::vector<Entrant>& field) {
   const auto stand = [&replayer](const Entrant& entrant) {
     Standing standing{entrant.policy, entrant.placement, try_out(replayer, entrant.untuned)};
     if (!entrant.family) return standing;
@@ -89,7 +108,7 @@ struct Comparison {
     standing.tuned->add(standing.untuned);
     return standing;
   };
-  return {replayer.target(), in_parallel(entrants, stand)};
+  return {replayer.target(), in_parallel(field, stand)};
 }
 
 }  // namespace ebb::sim

@@ -51,23 +51,28 @@ inline const Knob fixed_part{{0, 0.25, 0.5, 0.75, 1}, 2, true};
           .spare_hosts = static_cast<int>(std::lround(spare.hosts))};
 }
 
-[[nodiscard]] inline Candidate depot(const PressureThresholds& settings) {
-  return {{{type_erased(presets::depot_policies(settings))}, PercentileEstimator{}},
+[[nodiscard]] inline Candidate depot(const PressureThresholds& settings,
+                                     Duration drain_timeout = presets::depot_drain_rules.timeout) {
+  presets::DepotPolicies policies = presets::depot_policies(settings);
+  policies.drain_rules.timeout = drain_timeout;
+  return {{{type_erased(policies)}, PercentileEstimator{}},
           {{"scale_up", settings.scale_up},
            {"scale_down", settings.scale_down},
            {"spare_hosts", static_cast<double>(settings.spare_hosts)},
-           {"cooldown", settings.cooldown}}};
+           {"cooldown", settings.cooldown},
+           {"drain_timeout", drain_timeout}}};
 }
 
 [[nodiscard]] inline Family depot_family(const FleetScale& scale) {
   const Knob band{{0.6, 0.8, 1}, 2};
   const Knob cooldown{{10, 60, 180}};
+  const Knob drain_timeout{{10, 60, 180, 600}, 1};
   return {spare_room_lever(scale),
-          {fixed_part, band, cooldown},
+          {fixed_part, band, cooldown, drain_timeout},
           [scale](double room, std::span<const double> knobs) {
             PressureThresholds settings = thresholds(room, knobs[0], knobs[1], scale);
             settings.cooldown = from_seconds(knobs[2]);
-            return depot(settings);
+            return depot(settings, from_seconds(knobs[3]));
           }};
 }
 

@@ -61,8 +61,7 @@ class Tuner {
     keep(best);
     if (!best.line.meets_target()) return std::move(tuning_);
     for (std::vector<Move> moves = first_moves(); !moves.empty();) moves = improve(best, moves);
-    pull_lever(best, 5, [](const LeverLine& line) { return line.is_just_under(0.025); });
-    keep(best);
+    settle_finalists();
     return std::move(tuning_);
   }
 
@@ -80,7 +79,22 @@ class Tuner {
     Tuning found{};
   };
 
-  void keep(Probe& probe) { tuning_.add(std::exchange(probe.found, {})); }
+  [[nodiscard]] static double expense(const Probe& probe) { return probe.line.expense_at_target(); }
+
+  void keep(Probe& probe) {
+    tuning_.add(std::exchange(probe.found, {}));
+    finalists_.insert(std::ranges::upper_bound(finalists_, expense(probe), {}, expense), probe);
+    // A second is kept in case the first has no position of the lever close to the target.
+    if (finalists_.size() > 2) finalists_.pop_back();
+  }
+
+  void settle_finalists() {
+    const auto settle = [this](Probe probe) {
+      pull_lever(probe, 4, [](const LeverLine& line) { return line.is_just_under(0.025); });
+      return std::move(probe.found);
+    };
+    for (Tuning& found : in_parallel(finalists_, settle)) tuning_.add(std::move(found));
+  }
 
   template <class Done>
   void pull_lever(Probe& probe, int most_tries, Done done) const {
@@ -122,7 +136,6 @@ class Tuner {
   [[nodiscard]] std::vector<Move> improve(Probe& best, const std::vector<Move>& moves) {
     std::vector<Probe> probes =
         in_parallel(moves, [&](const Move& move) { return probe_from(best, {move}); });
-    const auto expense = [](const Probe& probe) { return probe.line.expense_at_target(); };
     std::vector<Move> paid;
     std::vector<double> least(best.knobs.size(), expense(best));
     for (std::size_t i = 0; i < moves.size(); ++i) {
@@ -147,12 +160,16 @@ class Tuner {
   Replayer& replayer_;
   const Family& family_;
   Tuning tuning_;
+  std::vector<Probe> finalists_;
 };
 
 }  // namespace detail
 
+/// A search takes about this many.
+inline constexpr int usual_replays = 22;
+
 /// Searches a family, in hindsight, for the least expense at a wait no longer than the target.
-/// It takes some twenty replays, and its result is the same with any number of threads.
+/// Its result is the same with any number of threads.
 [[nodiscard]] inline Tuning tune(Replayer& replayer, const Family& family) {
   return detail::Tuner{replayer, family}.run();
 }

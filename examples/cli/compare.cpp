@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "comparison.hpp"
+#include "comparison_output.hpp"
+#include "policy_input.hpp"
+#include "scenario_input.hpp"
+
+namespace ebb::cli {
+namespace {
+
+class Compare final : public Command {
+ public:
+  [[nodiscard]] std::string summary() const override {
+    return "Set ebb beside models of other autoscalers, each tuned to the same wait";
+  }
+
+  [[nodiscard]] std::vector<std::string> examples() const override {
+    return {"ebb compare", "ebb compare jobs.csv.gz --host-cpus 32 --target-wait 5s --warmup 4d",
+            "ebb compare jobs.csv.gz --placement spread --price 1.20",
+            "ebb compare exports/ --config cluster.toml --json"};
+  }
+
+  [[nodiscard]] std::vector<Option> options() override {
+    std::vector<Option> all{
+        placement_option("Only one of {}. The models pack in place of lifetime (default: all)",
+                         placement_),
+        flag("--json", "Print the figures, and every setting tried, as JSON", json_)};
+    std::ranges::move(input_.options(), std::back_inserter(all));
+    return all;
+  }
+
+  void run() override {
+    const sim::Scenario scenario = input_.scenario();
+    const Trace trace = input_.trace();
+    const sim::Comparison comparison =
+        compare_with_peers(workload_of(trace, scenario), scenario, placement_);
+    if (json_) {
+      nlohmann::ordered_json json{{"synthetic", input_.is_synthetic()}};
+      json.update(cli::to_json(comparison));
+      fmt::print("{}\n", json.dump(2));
+      return;
+    }
+    fmt::print("{}", summarise(comparison));
+    if (input_.is_synthetic())
+      fmt::print("The jobs are made up. For your own figures, name a trace: ebb compare TRACE\n");
+  }
+
+ private:
+  ScenarioInput input_;
+  std::string placement_;
+  bool json_ = false;
+};
+
+const Registration<Compare> registration{"compare"};
+
+}  // namespace
+}  // namespace ebb::cli
