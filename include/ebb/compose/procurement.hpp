@@ -94,7 +94,10 @@ class Procurement {
     const auto usable = [&](const std::string& zone) {
       return (!only_zone || zone == *only_zone) && twin_in(zone, pool, offer);
     };
-    const StorageHost* slot = packer_.take_slot(usable);
+    const auto take_slot = [&] {
+      return settings.pack_slots ? packer_.take_slot(usable) : packer_.take_first_slot(usable);
+    };
+    const StorageHost* slot = take_slot();
     if (!slot) {
       if (settings.wait_for_zone && packer_.free_slots() > 0) return false;
       // Storage must not take the room of the hosts that it is opened for.
@@ -102,7 +105,7 @@ class Procurement {
                           open_storage(wanted + static_cast<int>(pool.hosts.size()), usable);
       // With no storage to be had in its one zone, even a slot-blind launch goes elsewhere.
       if (!opened) only_zone = nullptr;
-      slot = packer_.take_slot(usable);
+      slot = take_slot();
       if (!slot) return false;
     }
     bought_in_.push_back(slot->zone);

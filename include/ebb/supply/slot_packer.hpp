@@ -36,17 +36,15 @@ class SlotPacker {
   /// nearest to full of those. Null if there is none. The result is valid until the next `add`.
   template <std::predicate<const std::string&> Usable>
   const StorageHost* take_slot(Usable usable) {
-    const auto order = [](const StorageHost& host) {
-      return std::tuple<bool, bool, int, const std::optional<HostId>&>{!host.id, host.taken == 0,
-                                                                       host.free(), host.id};
-    };
-    StorageHost* best = nullptr;
-    for (StorageHost& host : hosts_) {
-      if (host.free() > 0 && usable(host.zone) && (!best || order(host) < order(*best)))
-        best = &host;
-    }
-    if (best) ++best->taken;
-    return best;
+    return take_least(usable, [](const StorageHost& host) {
+      return std::tuple{!host.id, host.taken == 0, host.free()};
+    });
+  }
+
+  /// The same with no regard to how full hosts are, to compare against.
+  template <std::predicate<const std::string&> Usable>
+  const StorageHost* take_first_slot(Usable usable) {
+    return take_least(usable, [](const StorageHost& host) { return !host.id; });
   }
 
   [[nodiscard]] int free_slots() const {
@@ -88,6 +86,18 @@ class SlotPacker {
   }
 
  private:
+  /// Ties go to the host that was added first.
+  template <class Usable, class Order>
+  const StorageHost* take_least(Usable usable, Order order) {
+    StorageHost* best = nullptr;
+    for (StorageHost& host : hosts_) {
+      if (host.free() > 0 && (!best || order(host) < order(*best)) && usable(host.zone))
+        best = &host;
+    }
+    if (best) ++best->taken;
+    return best;
+  }
+
   std::vector<StorageHost> hosts_;
 };
 
