@@ -154,6 +154,23 @@ inline const Knob fixed_part{{0, 0.25, 0.5, 0.75, 1}, 2, true};
           {"escalator", [] { return escalator({}); }, escalator_family}};
 }
 
+/// `contender` with fixed spare room in place of its own sizer.
+[[nodiscard]] inline Family with_fixed_room(const Contender& contender, const FleetScale& scale) {
+  const Knob keep_after_launch{{0, 300, 600}, 1};
+  return {detail::spare_room_lever(scale),
+          {detail::fixed_part, keep_after_launch},
+          [contender, scale](double room, std::span<const double> knobs) {
+            const SpareRoomSizer spare = detail::spare_room(room, knobs[0], scale);
+            const Pace pace{.keep_after_launch = from_seconds(knobs[1])};
+            Candidate candidate{contender,
+                                {{"spare_hosts", spare.hosts},
+                                 {"spare_share", spare.share},
+                                 {"keep_after_launch", pace.keep_after_launch}}};
+            for (AnyPolicies& pool : candidate.contender.policies) pool.sizer = Paced{spare, pace};
+            return candidate;
+          }};
+}
+
 /// The same family with one more knob: a fixed number of stopped hosts.
 [[nodiscard]] inline Family with_standby(Family family, const FleetScale& scale) {
   Knob hosts{{0, 1}};
