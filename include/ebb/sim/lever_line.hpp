@@ -38,7 +38,8 @@ class LeverLine {
       // Between readings that are close, the slope would be mostly noise, or one cliff.
       const double rise = other.miss - closest().miss;
       const double run = other.lever - closest().lever;
-      if (std::abs(rise) < 0.1 || std::abs(run) < 0.2 * closest().lever || rise * run >= 0) continue;
+      if (std::abs(rise) < 0.1 || std::abs(run) < 0.2 * closest().lever || rise * run >= 0)
+        continue;
       slope_ = {rise / run, std::max((other.expense - closest().expense) / run, 0.0)};
       break;
     }

@@ -21,7 +21,8 @@ struct Pace {
   double release_share = 1;
 };
 
-/// Slows another sizer down with timers and a budget.
+/// Slows another sizer down with timers and a budget. That one misses the views between scans, so
+/// it should be one that learns nothing.
 template <Sizer S>
 class Paced {
  public:
