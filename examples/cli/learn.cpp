@@ -56,7 +56,7 @@ std::vector<SavedHistory::Pool> rehearse(const Trace& trace, const sim::Scenario
   return pools;
 }
 
-void print_summary(const Trace& trace, const std::vector<Run>& runs) {
+void print_what_was_learned(const Trace& trace, const std::vector<Run>& runs) {
   fmt::print(stderr, "Learned from {} of {}.\n", io::counted(runs.size(), "run"),
              io::counted(trace.kinds.size(), "distinct job"));
   const auto nameless =
@@ -117,7 +117,7 @@ class Learn final : public Command {
     for (const Run& run : runs) contender.estimator.record(run);
     history.estimator = save_part(contender.estimator);
     io::write_saved(output_, history);
-    print_summary(trace, runs);
+    print_what_was_learned(trace, runs);
   }
 
  private:

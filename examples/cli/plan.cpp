@@ -26,7 +26,7 @@ io::Table open_snapshot(const std::string& path) {
 }
 
 template <Describable Item>
-void print_list(const char* heading, const std::vector<Item>& items) {
+void print_under_heading(const char* heading, const std::vector<Item>& items) {
   if (!items.empty()) fmt::print("{}\n", heading);
   for (const Item& item : items) fmt::print("  {}\n", io::printable(describe(item)));
 }
@@ -38,19 +38,19 @@ std::string describe_load(const Host& host, Time now) {
                      describe_seconds(to_seconds(host.outlook(now).drain_time)));
 }
 
-void print_text(const io::Explanation& explanation, Time at) {
+void print_explanation(const io::Explanation& explanation, Time at) {
   if (explanation.plan.actions.empty()) fmt::print("Would do nothing.\n");
-  print_list("Would now:", explanation.plan.actions);
-  print_list("Then, if a fresh listing still showed no job there:", explanation.next);
+  print_under_heading("Would now:", explanation.plan.actions);
+  print_under_heading("Then, if a fresh listing still showed no job there:", explanation.next);
   if (!explanation.kept.empty()) fmt::print("Would leave alone:\n");
   for (const auto& [id, reason, state] : explanation.kept) {
     fmt::print("  {}{}: {}\n", io::printable(id.text()),
                state ? " (" + describe_load(*state, at) + ")" : "", reason);
   }
-  print_list("Would report:", explanation.plan.notices);
+  print_under_heading("Would report:", explanation.plan.notices);
 }
 
-void print_json(const io::Explanation& explanation, Time at) {
+void print_explanation_json(const io::Explanation& explanation, Time at) {
   io::Json kept = io::Json::array();
   for (const auto& [id, reason, state] : explanation.kept) {
     io::Json host{{"host", io::as_json(id)}, {"ours", state.has_value()}};
@@ -109,8 +109,8 @@ class PlanCommand final : public Command {
     } else {
       io::restore_history(history_, scaler, snapshot.at);
     }
-    (json_ ? print_json : print_text)(io::explain(std::move(scaler), config, snapshot),
-                                      snapshot.at);
+    (json_ ? print_explanation_json : print_explanation)(
+        io::explain(std::move(scaler), config, snapshot), snapshot.at);
   }
 
  private:

@@ -25,7 +25,11 @@ void check_config(const std::string& text) {
     return io::to_toml(config);
   };
   const std::string once = rewritten(text);
-  [&]() noexcept { require(rewritten(once) == once); }();
+  try {
+    require(rewritten(once) == once);
+  } catch (const io::InputError&) {
+    require(false);
+  }
 }
 
 void check_snapshot(const std::string& text) {

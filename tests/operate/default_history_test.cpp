@@ -1,7 +1,6 @@
 #include <filesystem>
 #include <string>
 #include <tuple>
-#include <vector>
 
 #include "ebb/autoscaler.hpp"
 #include "ebb/io/history.hpp"
@@ -67,7 +66,9 @@ TEST_CASE("the files of version 1 open") {
   Autoscaler scaler{one_pool()};
   CHECK(io::read_saved<SavedHistory>(fixture).pools.at(0).sizer.layout ==
         scaler.save_history().pools.at(0).sizer.layout);
-  CHECK(io::HistoryFiles{fixture, scaler, evening}.refusals() == std::vector<std::string>{});
+  for (const io::HistoryFiles files{fixture, scaler, evening}; const auto& why : files.refusals()) {
+    FAIL(why);
+  }
   CHECK(scaler.status().pools[0].hosts_requested == 2);
   for (int kind = 0; kind < kinds; ++kind) {
     const Duration estimate = scaler.estimator().predict(job(kind), evening).estimate.value();

@@ -31,7 +31,13 @@ std::optional<Duration> estimate_of(AnyAutoscaler& scaler) {
 int in_child(const auto& work, const auto& meanwhile) {
   const pid_t child = fork();
   REQUIRE(child >= 0);
-  if (child == 0) _exit([&]() noexcept { return work(); }());
+  if (child == 0) {
+    try {
+      _exit(work());
+    } catch (...) {
+      _exit(2);
+    }
+  }
   meanwhile(child);
   int status = 0;
   REQUIRE(waitpid(child, &status, 0) == child);
@@ -102,7 +108,12 @@ TEST_CASE_METHOD(Scratch, "killed at any moment of a save, the history is the ol
   const auto save_for_ever = [&]() -> int {
     for (std::size_t i = 1;; ++i) io::write_saved(path, versions[i % 2]);
   };
-  for (int round = 0; round < 200; ++round) {
+  // The delay grows until kills have been seen to land both within a save and after one.
+  int cut_short = 0;
+  int replaced = 0;
+  for (int round = 0; round < 200 || cut_short < 10 || replaced < 10; ++round) {
+    REQUIRE(round < 2000);
+    fs::remove(folder / "history.new");
     const int status = in_child(save_for_ever, [round](pid_t child) {
       std::this_thread::sleep_for(round * 50us);
       kill(child, SIGKILL);
@@ -110,7 +121,10 @@ TEST_CASE_METHOD(Scratch, "killed at any moment of a save, the history is the ol
     REQUIRE((WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL));
     const std::string found = to_bytes(io::read_saved<SavedHistory>(path));
     CHECK((found == to_bytes(versions[0]) || found == to_bytes(versions[1])));
+    cut_short += fs::exists(folder / "history.new") ? 1 : 0;
+    replaced += found == to_bytes(versions[1]) ? 1 : 0;
   }
+  write("history.new", "left by a crash");
   io::write_saved(path, versions[0]);
   CHECK(std::distance(fs::directory_iterator{folder}, {}) == 1);
 }

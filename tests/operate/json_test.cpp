@@ -46,7 +46,8 @@ TEST_CASE("a scheduler's listing is read in full, and so is what is written of i
       "10,20,github,acme,app,CI,t,test ,arm64,2.5,4096\n"};
   reader.read(trace, "trace");
   CHECK(running.job.keys.exact != Fingerprint::none);
-  CHECK(running.job.keys == job_keys(std::move(reader).finish().trace.kinds.at(0).identity()));
+  const JobKind kind = std::move(reader).finish().trace.kinds.at(0);
+  CHECK(running.job.keys == job_keys(kind.identity()));
 }
 
 TEST_CASE("a cloud's listing is read in full, and so is what is written of it") {

@@ -16,14 +16,14 @@ bool has_line(const io::Exposition& page, const std::string& line) {
 struct Backend {
   struct Cloud {
     Backend* backend;
-    Outcome launch(const Launch&) const { return backend->called(); }
-    Outcome terminate(const HostId&) const { return backend->called(); }
+    [[nodiscard]] Outcome launch(const Launch&) const { return backend->called(); }
+    [[nodiscard]] Outcome terminate(const HostId&) const { return backend->called(); }
     [[nodiscard]] CloudListing list(const std::string&) const { return backend->rig.cloud; }
   } cloud{this};
   struct Scheduler {
     Backend* backend;
-    Outcome cordon(const HostId&) const { return backend->called(); }
-    Outcome uncordon(const HostId&) const { return backend->called(); }
+    [[nodiscard]] Outcome cordon(const HostId&) const { return backend->called(); }
+    [[nodiscard]] Outcome uncordon(const HostId&) const { return backend->called(); }
     [[nodiscard]] SchedulerListing list() const { return backend->rig.scheduler; }
   } scheduler{this};
 
