@@ -30,12 +30,17 @@ std::vector<Entry> entries() {
   using ebb::type_erased;
   const ebb::NoEstimator none;
   const Subject usual{type_erased(ebb::DefaultPolicies{}), ebb::LifetimeEstimator{}};
+  const auto gitlab = [&none](const ebb::IdleSettings& idle, int slots_per_host) {
+    return Subject{type_erased(gitlab_policies({{idle}, slots_per_host})), none};
+  };
   return {{"default", usual},
           {"wild", usual, true},
           {"depot", {type_erased(depot_policies()), ebb::PercentileEstimator{}}},
           {"karpenter", {type_erased(karpenter_policies()), none}},
           {"cluster-autoscaler", {type_erased(cluster_autoscaler_policies()), none}},
-          {"escalator", {type_erased(escalator_policies()), none}}};
+          {"escalator", {type_erased(escalator_policies()), none}},
+          {"gitlab machines", gitlab({.count = 1, .time = 5min}, 1)},
+          {"gitlab slots", gitlab({.rule = ebb::IdleRule::slots, .count = 3, .time = 2min}, 2)}};
 }
 
 Verdict run(std::uint64_t seed, const Trial::Observer& observer = {}) {

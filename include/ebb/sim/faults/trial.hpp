@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -64,8 +65,14 @@ class Trial {
   }
 
  private:
+  /// A sizer or a drainer may keep idle hosts on purpose, among which a leaked one could hide.
   struct NoDemand {
     [[nodiscard]] static Demand size(const PoolView&) { return {}; }
+    [[nodiscard]] static Ranking rank(std::span<const Host* const> hosts, const PoolView&) {
+      Ranking ranking;
+      for (const Host* host : hosts) ranking.push_back({host, {Why::empty}});
+      return ranking;
+    }
   };
 
   [[nodiscard]] Stage set_stage(std::uint64_t seed, Subject subject, bool wild) const {
@@ -73,6 +80,8 @@ class Trial {
     if (wild) subject.policies = wild_while(&storming_, subject.policies, dice.random.next());
     AnySizer& sizer = subject.policies.sizer;
     sizer = Overridable<AnySizer>{sizer, NoDemand{}, &winding_down_};
+    AnyDrainer& drainer = subject.policies.drainer;
+    drainer = Overridable<AnyDrainer>{drainer, NoDemand{}, &winding_down_};
     return {random_config(dice), std::move(subject), random_habits(dice), dice.random.next()};
   }
 
