@@ -30,9 +30,6 @@ if(EBB_BUILD_PROGRAMS)
   ebb_add_subdirectories(examples)
   # Every command has a constant of this name, which a unity build must tell apart.
   set_target_properties(ebb PROPERTIES UNITY_BUILD_UNIQUE_ID registration)
-  # Their helpers' names clash with those of other files.
-  set_source_files_properties(examples/cli/estimate.cpp examples/cli/trace_input.cpp
-                              TARGET_DIRECTORY ebb PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 if(EBB_BUILD_TESTS)
   add_subdirectory(tests)

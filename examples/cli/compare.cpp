@@ -9,6 +9,7 @@
 #include "command.hpp"
 #include "comparison.hpp"
 #include "comparison_output.hpp"
+#include "gitlab_savings.hpp"
 #include "policy_input.hpp"
 #include "scenario_input.hpp"
 
@@ -24,7 +25,8 @@ class Compare final : public Command {
   [[nodiscard]] std::vector<std::string> examples() const override {
     return {"ebb compare", "ebb compare jobs.csv.gz --host-cpus 32 --target-wait 5s --warmup 4d",
             "ebb compare jobs.csv.gz --placement spread --price 1.20",
-            "ebb compare exports/ --config cluster.toml --json"};
+            "ebb compare exports/ --config cluster.toml --json",
+            "ebb compare jobs.json --gitlab config.toml --boot 90s"};
   }
 
   [[nodiscard]] std::vector<Option> options() override {
@@ -39,8 +41,18 @@ class Compare final : public Command {
   void run() override {
     const sim::Scenario scenario = input_.scenario();
     const Trace trace = input_.trace();
-    const sim::Comparison comparison =
-        compare_with_peers(workload_of(trace, scenario), scenario, placement_);
+    const sim::Workload workload = workload_of(trace, scenario);
+    if (!input_.gitlab()) {
+      print(compare_with_peers(workload, scenario, placement_));
+    } else if (placement_.empty()) {
+      print(gitlab_savings(input_, workload, scenario));
+    } else {
+      throw UsageError{"with --gitlab each contender places jobs its own way; drop --placement"};
+    }
+  }
+
+ private:
+  void print(const auto& comparison) const {
     if (json_) {
       nlohmann::ordered_json json{{"synthetic", input_.is_synthetic()}};
       json.update(cli::to_json(comparison));
@@ -52,7 +64,6 @@ class Compare final : public Command {
       fmt::print("The jobs are made up. For your own figures, name a trace: ebb compare TRACE\n");
   }
 
- private:
   ScenarioInput input_;
   std::string placement_;
   bool json_ = false;

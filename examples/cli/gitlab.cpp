@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <charconv>
 #include <chrono>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -9,23 +8,15 @@
 
 #include "command.hpp"
 #include "ebb/io/gitlab/explain.hpp"
-#include "ebb/io/gitlab/read_config.hpp"
 #include "ebb/io/time_text.hpp"
+#include "ebb/io/units.hpp"
+#include "gitlab_input.hpp"
 
 namespace ebb::cli {
 namespace {
 
 namespace gitlab = io::gitlab;
 using Json = nlohmann::ordered_json;
-
-int parse_jobs(const std::string& text) {
-  int jobs = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), jobs);
-  if (error != std::errc{} || end != text.data() + text.size() || jobs < 0) {
-    throw io::InputError{io::excerpt(text) + " is not a number of jobs"};
-  }
-  return jobs;
-}
 
 Json in_seconds(Duration duration) {
   constexpr std::chrono::seconds second{1};
@@ -45,22 +36,17 @@ class GitLab final : public Command {
 
   [[nodiscard]] std::vector<Option> options() override {
     return {{"config", "FILE", "GitLab Runner's config.toml",
-             [this](const std::string& text) { path_ = text; }, Arity::required},
+             [this](const std::string& text) { input_.name(text); }, Arity::required},
             {"--at", "RFC3339", "The time to look at (default: now)",
              [this](const std::string& text) { at_ = io::parse_time(text); }},
             {"--in-use", "N", "Jobs running on each runner (default: 0)",
-             [this](const std::string& text) { in_use_ = parse_jobs(text); }},
-            {"--timezone", "ZONE", "What Local means in the file (default: this machine's zone)",
-             [this](const std::string& text) { timezone_ = io::load_time_zone(text); }},
+             [this](const std::string& text) { in_use_ = io::parse_count(text); }},
+            input_.timezone_option(),
             flag("--json", "Print JSON", json_)};
   }
 
   void run() override {
-    const gitlab::ConfigFile file =
-        gitlab::read_config(path_, timezone_.value_or(io::NamedZone::local()));
-    for (const gitlab::Warning& warning : file.warnings) {
-      fmt::print(stderr, "{}\n", gitlab::format_warning(file, warning));
-    }
+    const gitlab::ConfigFile& file = input_.file();
     const Time at =
         at_.value_or(std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
     fmt::print("{}", json_ ? to_json(file, at).dump(2) + "\n" : gitlab::explain(file, at, in_use_));
@@ -90,10 +76,9 @@ class GitLab final : public Command {
             {"warnings", std::move(warnings)}};
   }
 
-  std::string path_;
+  GitLabInput input_;
   std::optional<Time> at_;
   int in_use_ = 0;
-  std::optional<io::NamedZone> timezone_;
   bool json_ = false;
 };
 

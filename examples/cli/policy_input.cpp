@@ -17,8 +17,8 @@ namespace {
 template <class Value>
 using Choices = std::map<std::string, Value>;
 
-Choices<sim::Contender> policies() {
-  Choices<sim::Contender> all{{"ebb", sim::default_contender()}};
+Choices<std::optional<sim::Contender>> policies(const std::optional<sim::Contender>& gitlab = {}) {
+  Choices<std::optional<sim::Contender>> all{{"ebb", sim::default_contender()}, {"gitlab", gitlab}};
   for (const sim::Peer& peer : sim::peers()) all.emplace(peer.name, peer.untuned().contender);
   return all;
 }
@@ -56,26 +56,34 @@ Option placement_option(const std::string& help, std::string& chosen) {
 }
 
 std::vector<Option> PolicyInput::options() {
-  return {
-      choice("--policy", "One of {} (default: ebb). All but ebb are models", policies(), policy_),
-      placement_option("Where jobs go: {} (default: the policy's own)", placement_),
-      choice("--drain-by", "How hosts are ranked to be let go: {} (default: the policy's own)",
-             rankings(), ranking_)};
+  return {choice("--policy",
+                 "One of {} (default: ebb, or gitlab with --gitlab). All but ebb are models",
+                 policies(), policy_),
+          placement_option("Where jobs go: {} (default: the policy's own)", placement_),
+          choice("--drain-by", "How hosts are ranked to be let go: {} (default: the policy's own)",
+                 rankings(), ranking_)};
+}
+
+std::string PolicyInput::name() const {
+  if (!policy_.empty()) return policy_;
+  return gitlab_ ? "gitlab" : "ebb";
 }
 
 std::string PolicyInput::description() const {
-  return (policy_ == "ebb" ? policy_ : "a model of " + policy_) +
+  return (name() == "ebb" ? name() : "a model of " + name()) +
          (placement_.empty() ? "" : ", " + placement_ + " placement") +
          (ranking_.empty() ? "" : ", draining by " + ranking_);
 }
 
 sim::Contender PolicyInput::contender() const {
-  sim::Contender contender = policies().at(policy_);
+  const std::optional<sim::Contender> named = policies(gitlab_).at(name());
+  if (!named) throw UsageError{"--policy gitlab needs --gitlab"};
+  sim::Contender contender = *named;
   if (!placement_.empty()) contender = contender.placed_by(placements().at(placement_));
   if (!ranking_.empty()) {
     for (AnyPolicies& pool : contender.policies) pool.drainer = rankings().at(ranking_);
   }
-  if (ranking_ == "p90" && policy_ != "ebb") contender.estimator = PercentileEstimator{};
+  if (ranking_ == "p90" && name() != "ebb") contender.estimator = PercentileEstimator{};
   // These two read whole distributions, which a percentile cannot give them.
   if (placement_ == "lifetime" || ranking_ == "remaining-time")
     contender.estimator = LifetimeEstimator{};

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "command.hpp"
@@ -17,15 +19,21 @@ class PolicyInput {
   /// They write to this object, so it must stay where it is.
   [[nodiscard]] std::vector<Option> options();
 
-  [[nodiscard]] const std::string& name() const { return policy_; }
+  /// Gives `gitlab` its meaning, and makes it the default.
+  void use_gitlab(sim::Contender own) { gitlab_ = std::move(own); }
+  /// Whether any of the flags was given.
+  [[nodiscard]] bool was_chosen() const { return !(policy_ + placement_ + ranking_).empty(); }
+
+  [[nodiscard]] std::string name() const;
   /// The name, with any parts that were replaced.
   [[nodiscard]] std::string description() const;
   [[nodiscard]] sim::Contender contender() const;
 
  private:
-  std::string policy_ = "ebb";
+  std::string policy_;
   std::string placement_;
   std::string ranking_;
+  std::optional<sim::Contender> gitlab_;
 };
 
 }  // namespace ebb::cli

@@ -1,7 +1,10 @@
+#include "ebb/io/gitlab/replay.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdio>
 #include <fstream>
 #include <iterator>
 #include <nlohmann/json.hpp>
@@ -11,6 +14,7 @@
 
 #include "command.hpp"
 #include "ebb/io/event_log.hpp"
+#include "gitlab_savings.hpp"
 #include "policy_input.hpp"
 #include "progress.hpp"
 #include "results_output.hpp"
@@ -28,7 +32,8 @@ class Replay final : public Command {
   [[nodiscard]] std::vector<std::string> examples() const override {
     return {"ebb replay", "ebb replay jobs.csv.gz --host-cpus 32 --target-wait 5s --warmup 4d",
             "ebb replay jobs.csv.gz --policy depot --json --events events.csv",
-            "ebb replay exports/ --config cluster.toml"};
+            "ebb replay exports/ --config cluster.toml",
+            "ebb replay jobs.json --gitlab config.toml --timezone Europe/Berlin"};
   }
 
   [[nodiscard]] std::vector<Option> options() override {
@@ -44,10 +49,14 @@ class Replay final : public Command {
     input_.require_not_input(events_);
     const sim::Scenario scenario = input_.scenario();
     const Trace trace = input_.trace();
-    const sim::Results results = simulate(workload_of(trace, scenario), scenario);
+    const sim::Workload workload = workload_of(trace, scenario);
+    if (input_.gitlab()) policy_.use_gitlab(io::gitlab::to_contender(*input_.gitlab()));
+    const sim::Results results = simulate(workload, scenario);
+    const bool seeks_savings = input_.gitlab() && !policy_.was_chosen();
     if (json_) {
       nlohmann::ordered_json json{{"policy", policy_.name()}, {"synthetic", input_.is_synthetic()}};
       json.update(to_json(results));
+      if (seeks_savings) json.update(to_json(gitlab_savings(input_, workload, scenario, results)));
       fmt::print("{}\n", json.dump(2));
       return;
     }
@@ -57,6 +66,11 @@ class Replay final : public Command {
                input_.is_synthetic() ? "a synthetic CI workload" : "the trace",
                policy_.description(),
                summarise(results, has_one_target ? &pools.front().target_wait : nullptr));
+    if (seeks_savings) {
+      // The search takes a while, and these figures need not wait for it.
+      std::fflush(stdout);
+      fmt::print("\n{}", summarise(gitlab_savings(input_, workload, scenario, results)));
+    }
     if (input_.is_synthetic())
       fmt::print("The jobs are made up. For your own figures, name a trace: ebb replay TRACE\n");
   }

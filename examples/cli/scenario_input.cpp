@@ -11,6 +11,7 @@
 
 #include "config_input.hpp"
 #include "ebb/io/enum_names.hpp"
+#include "ebb/io/gitlab/replay.hpp"
 #include "ebb/io/units.hpp"
 #include "ebb/model/validate.hpp"
 #include "ebb/sim/synthetic.hpp"
@@ -18,20 +19,19 @@
 namespace ebb::cli {
 namespace {
 
-using Text = const std::string&;
-
 template <class Amount>
-Amount within(Amount amount, Amount least, Amount most, Text text, const char* range) {
+Amount within(Amount amount, Amount least, Amount most, const std::string& text,
+              const char* range) {
   if (amount >= least && amount <= most) return amount;
   throw io::InputError{fmt::format("{} is not {}", io::excerpt(text), range)};
 }
 
-Cpu parse_cpus(Text text) {
+Cpu parse_cpus(const std::string& text) {
   return Cpu{std::llround(
       1000 * within(io::parse_number(text), 0.001, 1e6, text, "from 0.001 to a million"))};
 }
 
-Duration parse_delay(Text text) {
+Duration parse_delay(const std::string& text) {
   return within<Duration>(io::parse_duration(text), {}, std::chrono::days{1}, text,
                           "a day or less");
 }
@@ -74,47 +74,68 @@ void refuse_if_any(const Problems& problems) {
 std::vector<Option> ScenarioInput::options() {
   std::vector<Option> all{
       {"--host-cpus", "N", "One host type, on which only CPUs limit what fits (default: 32)",
-       [this](Text text) { host_cpu_ = parse_cpus(text); }},
+       [this](const std::string& text) { host_cpu_ = parse_cpus(text); }},
       {"--job-cpus", "N", "The size of jobs that state none (default: 4)",
-       [this](Text text) { scenario_.job_cpu = parse_cpus(text); }},
+       [this](const std::string& text) { scenario_.job_cpu = parse_cpus(text); }},
       {"--target-wait", "WAIT",
        "The mean wait that you accept, or a percentile such as p95=60s (default: 15s)",
-       [this](Text text) { target_ = io::parse_wait_target(text); }},
+       [this](const std::string& text) { target_ = io::parse_wait_target(text); }},
       {"--boot", "TIME", "From a launch until the host takes jobs (default: 180s)",
-       [this](Text text) { boot_ = parse_delay(text); }},
+       [this](const std::string& text) { boot_ = parse_delay(text); }},
       {"--tick", "TIME", "How often the autoscaler acts (default: 10s)",
-       [this](Text text) { scenario_.tick = parse_delay(text); }},
+       [this](const std::string& text) { scenario_.tick = parse_delay(text); }},
       {"--warmup", "TIME", "Leave the start of the trace out of the figures (default: 0)",
-       [this](Text text) { scenario_.warmup = io::parse_duration(text); }},
+       [this](const std::string& text) { scenario_.warmup = io::parse_duration(text); }},
       {"--max-hosts", "N", "The size limit of each pool (default: none)",
-       [this](Text text) {
+       [this](const std::string& text) {
          max_hosts_ = within(io::parse_count(text), 1, unlimited, text, "1 or more");
        }},
       {"--price", "AMOUNT", "What a host of --host-cpus costs an hour",
-       [this](Text text) {
+       [this](const std::string& text) {
          price_ = money(within(io::parse_number(text), 1e-6, 1e6, text, "a price above zero"));
        }},
       {"--resume", "TIME", "Allow stopped hosts, which take this long to resume",
-       [this](Text text) { resume_ = parse_delay(text); }},
+       [this](const std::string& text) { resume_ = parse_delay(text); }},
       {"--standby-cost", "SHARE", "What a stopped host costs beside a running one (default: 0.03)",
-       [this](Text text) {
+       [this](const std::string& text) {
          standby_cost_ = within(io::parse_number(text), 0.0, 1.0, text, "from 0 to 1");
        }},
       {"--config", "FILE", "Pools, host types and limits, in TOML",
-       [this](Text text) { config_ = text; }},
+       [this](const std::string& text) { config_ = text; }},
+      {"--gitlab", "FILE",
+       "GitLab Runner's config.toml: its limits, and its settings beside better ones. The target "
+       "wait is then by default the wait that it gives",
+       [this](const std::string& text) { gitlab_.name(text); }},
+      gitlab_.timezone_option(),
   };
   std::ranges::move(trace_.options(), std::back_inserter(all));
   return all;
 }
 
 Trace ScenarioInput::trace() const {
-  return is_synthetic() ? sim::synthetic_trace() : trace_.read();
+  Trace trace = is_synthetic() ? sim::synthetic_trace() : trace_.read();
+  if (!gitlab()) return trace;
+  return io::gitlab::assign_to_runners(trace, *gitlab(), gitlab_slot());
+}
+
+Cpu ScenarioInput::gitlab_slot() const {
+  if (!host_cpu_) return scenario_.job_cpu;
+  int slots = 1;
+  for (const auto& runner : gitlab()->runners)
+    slots = std::max(slots, runner.capacity_per_instance);
+  return std::max(Cpu{host_cpu_->count() / slots}, Cpu{1});
 }
 
 sim::Scenario ScenarioInput::scenario() const {
   sim::Scenario scenario = scenario_;
   scenario.config = sim::single_pool(cpus(32));
-  if (!config_.empty()) {
+  if (gitlab()) {
+    if (!config_.empty())
+      throw UsageError{"--gitlab and --config each describe the fleet; give one"};
+    scenario.config = io::gitlab::replay_config(*gitlab(), gitlab_slot());
+  } else if (gitlab_.has_timezone()) {
+    throw UsageError{"--timezone needs --gitlab"};
+  } else if (!config_.empty()) {
     const io::Table file = open_config(config_);
     const io::Table replay = file.table("replay");
     scenario.sold_out = read_sold_out(replay);
@@ -133,7 +154,7 @@ sim::Scenario ScenarioInput::scenario() const {
 }
 
 void ScenarioInput::apply_to(PoolConfig& pool) const {
-  if (host_cpu_) pool.host_types = {{.capacity = {.cpu = *host_cpu_}}};
+  if (host_cpu_ && !gitlab()) pool.host_types = {{.capacity = {.cpu = *host_cpu_}}};
   if (price_) pool.host_types.front().hourly_price = *price_;
   pool.max_hosts = max_hosts_.value_or(pool.max_hosts);
   pool.boot_time = boot_.value_or(pool.boot_time);
@@ -148,7 +169,8 @@ void ScenarioInput::apply_to(PoolConfig& pool) const {
 
 void ScenarioInput::require_not_input(const std::string& path) const {
   std::error_code missing;
-  if (trace_.includes(path) || std::filesystem::equivalent(path, config_, missing)) {
+  if (trace_.includes(path) || std::filesystem::equivalent(path, config_, missing) ||
+      std::filesystem::equivalent(path, gitlab_.path(), missing)) {
     throw UsageError{path + " is among the input; write the result somewhere else"};
   }
 }

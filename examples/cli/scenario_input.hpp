@@ -8,6 +8,7 @@
 #include "ebb/model/trace.hpp"
 #include "ebb/sim/scenario.hpp"
 #include "ebb/sim/workload.hpp"
+#include "gitlab_input.hpp"
 #include "trace_input.hpp"
 
 namespace ebb::cli {
@@ -20,16 +21,25 @@ class ScenarioInput {
 
   /// With no trace named, the built-in workload is used.
   [[nodiscard]] bool is_synthetic() const { return !trace_.given(); }
+  /// With `--gitlab`, these have a pool for each runner, with its limits and its share of the jobs.
   [[nodiscard]] Trace trace() const;
   [[nodiscard]] sim::Scenario scenario() const;
+  /// Null without `--gitlab`.
+  [[nodiscard]] const io::gitlab::ConfigFile* gitlab() const {
+    return gitlab_.path().empty() ? nullptr : &gitlab_.file();
+  }
+  /// Empty without `--target-wait`.
+  [[nodiscard]] const std::optional<WaitTarget>& target() const { return target_; }
   /// Throws `UsageError` if writing to `path` would destroy an input.
   void require_not_input(const std::string& path) const;
 
  private:
+  [[nodiscard]] Cpu gitlab_slot() const;
   void apply_to(PoolConfig& pool) const;
 
   TraceInput trace_;
   std::string config_;
+  GitLabInput gitlab_;
   sim::Scenario scenario_;
   std::optional<Cpu> host_cpu_;
   std::optional<Money> price_;

@@ -57,6 +57,10 @@ TEST_CASE("an error names its key and line") {
   CHECK(message.starts_with("config.toml" + error));
 }
 
+TEST_CASE("a small file that would make millions of nodes is refused") {
+  CHECK(has(error_of("a = [" + std::string(500'000, ',')), "config.toml: may hold at most 500000"));
+}
+
 TEST_CASE("settings that do nothing are pointed out") {
   const auto [toml, warning] = GENERATE(table<std::string, std::string>({
       {machine_file("OffPeakIdleCount = 0"),

@@ -87,12 +87,16 @@ class SettingsSearch {
   }
 
   [[nodiscard]] sim::Tuning run() const {
-    const auto tune = [this](const sim::Family& family) { return sim::tune(replayer_, family); };
     sim::Tuning found;
-    for (sim::Tuning& each : sim::in_parallel(std::vector{on_demand(), from_a_pool()}, tune))
-      found.add(std::move(each));
-    const FixedSettings best = FixedSettings::from(found.best.point.settings);
-    if (found.best.point.meets_target && best.most > 0) found.add(tune(around(best)));
+    const auto search = [&](const std::vector<sim::Family>& families) {
+      const auto tune = [this](const sim::Family& family) { return sim::tune(replayer_, family); };
+      for (sim::Tuning& each : sim::in_parallel(families, tune)) found.add(std::move(each));
+    };
+    const auto best = [&found] { return FixedSettings::from(found.best.point.settings); };
+    search({on_demand(), from_a_pool()});
+    if (!found.best.point.meets_target || best().most == 0) return found;
+    search({resized(best())});
+    if (reuses_hosts()) search({retimed(best())});
     return found;
   }
 
@@ -132,19 +136,25 @@ class SettingsSearch {
             }};
   }
 
-  /// Each of the four in smaller steps, and apart from the others.
-  [[nodiscard]] sim::Family around(const FixedSettings& best) const {
-    const sim::Knob times{{0, 0.4, 0.6, 0.8, 1, 1.25, 1.6, 2.5, 4}, 4};
-    if (!reuses_hosts()) {
-      return {{1, 100, 0.005}, {times, times, times}, [=, this](double lever, auto knobs) {
-                return candidate({best.least * knobs[0] * lever, best.most * knobs[1] * lever,
-                                  best.scale_factor * lever,
-                                  from_seconds(std::round(to_seconds(best.time) * knobs[2]))});
-              }};
-    }
+  /// What a setting that is nearly right is multiplied by.
+  [[nodiscard]] static sim::Knob nudge() { return {{0, 0.4, 0.6, 0.8, 1, 1.25, 1.6, 2.5, 4}, 4}; }
+
+  /// Around `best`, with the size of the whole pool as the lever.
+  [[nodiscard]] sim::Family resized(const FixedSettings& best) const {
+    return {{1, 100, 0.005},
+            {nudge(), nudge(), nudge()},
+            [best, this](double size, std::span<const double> knobs) {
+              return candidate({best.least * knobs[0] * size, best.most * knobs[1] * size,
+                                best.scale_factor * size,
+                                from_seconds(std::round(to_seconds(best.time) * knobs[2]))});
+            }};
+  }
+
+  /// Around `best`, with idle time as the lever. Unlike the counts, it can be set finely.
+  [[nodiscard]] sim::Family retimed(const FixedSettings& best) const {
     return {{std::max(to_seconds(best.time), 30.0), week_in_seconds, 5},
-            {times, times, times},
-            [=, this](double seconds, auto knobs) {
+            {nudge(), nudge(), nudge()},
+            [best, this](double seconds, std::span<const double> knobs) {
               return candidate({best.least * knobs[0], best.most * knobs[1],
                                 best.scale_factor * knobs[2], from_seconds(seconds)});
             }};
@@ -159,7 +169,7 @@ class SettingsSearch {
 }  // namespace detail
 
 /// A search takes about this many.
-inline constexpr int replays_in_a_search = 60;
+inline constexpr int replays_in_a_search = 3 * sim::usual_replays;
 
 /// The cheapest fixed settings that meet the replayer's target, in hindsight and within the file's
 /// limits. `FixedSettings::from` reads each point's settings.
