@@ -70,8 +70,9 @@ Exit start(int argc, char** argv) {
   std::filesystem::current_path(file.parent_path());
   const service::Settings settings = service::read_settings(file);
   if (check) return done;
-  return (snapshot ? service::print_snapshot(settings) : service::run(settings, mode)) ? done
-                                                                                       : failure;
+  const bool went_well =
+      snapshot ? service::print_snapshot(settings) : service::run(settings, mode);
+  return went_well ? done : failure;
 }
 
 }  // namespace

@@ -208,6 +208,7 @@ TEST_CASE("a Slurm job has the same keys and runtime live as when imported from 
 
   const Trace trace = io::read_trace(data / "sacct.txt").trace;
   std::vector<std::pair<JobKeys, Duration>> imported;
+  imported.reserve(trace.jobs.size());
   for (const TraceJob& job : trace.jobs) {
     imported.emplace_back(job_keys(trace.kinds[job.kind].identity()), job.duration());
   }

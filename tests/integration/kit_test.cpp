@@ -9,16 +9,20 @@
 namespace ebb::test::kit {
 
 using namespace std::chrono_literals;
-using Details = std::vector<std::string>;
 
 test_kit::Options brisk() {
   return {.tries = 100, .watches = 10, .pause = [] { std::this_thread::sleep_for(300ms); }};
 }
 
-Details details(const test_kit::Findings& findings) {
-  Details all;
-  for (const test_kit::Finding& finding : findings) all.push_back(finding.detail);
+std::string details(const test_kit::Findings& findings) {
+  std::string all;
+  for (const test_kit::Finding& finding : findings) all += finding.detail + '\n';
   return all;
+}
+
+void expect_none(const test_kit::Findings& findings) {
+  INFO(details(findings));
+  CHECK(findings.empty());
 }
 
 /// Outside the rig these tests would reach whatever the machine is set up for.
@@ -48,14 +52,14 @@ TEST_CASE("Ec2Cloud keeps the contract against moto, which ignores client tokens
                       .parent = "i-storage",
                       .options = {{"ImageId", "ami-12c6146b"}}};
   CHECK(details(check_cloud(cloud, sample, brisk())) ==
-        Details{"a launch that was sent twice made another host"});
+        "a launch that was sent twice made another host\n");
 }
 
 TEST_CASE("ProgramCloud keeps the contract") {
   require_rig();
   adapters::ProgramCloud cloud{slurm_hosts()};
   const Launch sample{.token = "kit", .owner = "kit", .pool = "default", .offering = {"static"}};
-  CHECK(details(check_cloud(cloud, sample, brisk())) == Details{});
+  expect_none(check_cloud(cloud, sample, brisk()));
 }
 
 TEST_CASE("SlurmScheduler keeps the contract") {
@@ -74,7 +78,7 @@ TEST_CASE("SlurmScheduler keeps the contract") {
           [](const JobId& job) {
             output_of({{"scancel", job.text().substr(0, job.text().find('/'))}});
           }};
-  CHECK(details(check_scheduler(scheduler, rig, brisk())) == Details{});
+  expect_none(check_scheduler(scheduler, rig, brisk()));
   adapters::Command shut_down = slurm_hosts();
   shut_down.arguments.emplace_back("shut-down");
   output_of(shut_down);

@@ -74,7 +74,7 @@ def power_off(name: str) -> None:
         os.killpg(host["process"], signal.SIGKILL)
     # Slurm would take SlurmdTimeout to notice, and give the next test's jobs to the dead node.
     with suppress(subprocess.CalledProcessError):
-        slurm("scontrol", "update", f"NodeName={host['node']}", "State=DOWN", "Reason=off")
+        slurm("scontrol", "update", f"NodeName={host['node']}", "State=DRAIN", "Reason=off")
     (RIG / "hosts" / f"{name}.json").unlink()
 
 
