@@ -43,7 +43,9 @@ class LifetimeEstimator {
     }
   }
 
-  /// The estimate is empty only until some job has succeeded.
+  /// The p90 alone. It is empty only until some job has succeeded.
+  [[nodiscard]] std::optional<Duration> estimate(const JobKeys& keys) const { return estimate(recall(keys)); }
+
   [[nodiscard]] Prediction predict(const JobKeys& keys, Time /*now*/) const {
     const Memories memories = recall(keys);
     Lifetime::PerBin hazards = vague_hazards;
@@ -51,8 +53,7 @@ class LifetimeEstimator {
     for (std::size_t i = 0; i < levels.size(); ++i) {
       if (memories[i]) memories[i]->hazards.refine(hazards, levels[i].prior_runs);
     }
-    const std::optional<Guess> p90 = guess(memories);
-    return {p90 ? std::optional{calibrated(*p90)} : std::nullopt, Lifetime::from_hazards(hazards)};
+    return {estimate(memories), Lifetime::from_hazards(hazards)};
   }
 
   [[nodiscard]] std::size_t keys() const { return history_.entries().size(); }
@@ -126,6 +127,11 @@ class LifetimeEstimator {
 
   [[nodiscard]] Duration calibrated(const Guess& guess) const {
     return from_seconds(std::ceil(guess.seconds * (1 + allowances_[guess.grade])));
+  }
+
+  [[nodiscard]] std::optional<Duration> estimate(const Memories& memories) const {
+    const std::optional<Guess> p90 = guess(memories);
+    return p90 ? std::optional{calibrated(*p90)} : std::nullopt;
   }
 
   /// Nudges the allowance of a grade until nine in ten of its runs finish within their estimate.
