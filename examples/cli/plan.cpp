@@ -35,7 +35,7 @@ std::string describe_load(const Host& host, Time now) {
   if (host.jobs.empty()) return describe(host.phase);
   return fmt::format("{}, {:g} of {:g} CPUs used, empty in about {}", host.phase,
                      to_cpus(host.used.cpu), to_cpus(host.capacity.cpu),
-                     describe_seconds(to_seconds(host.outlook(now).drain_time)));
+                     describe_seconds(to_seconds(host.outlook(now).drain_time())));
 }
 
 void print_explanation(const io::Explanation& explanation, Time at) {
@@ -59,7 +59,7 @@ void print_explanation_json(const io::Explanation& explanation, Time at) {
       host["jobs"] = state->jobs.size();
       host["cpus"] = to_cpus(state->capacity.cpu);
       host["cpus_used"] = to_cpus(state->used.cpu);
-      host["drain_time_s"] = to_seconds(state->outlook(at).drain_time);
+      host["drain_time_s"] = to_seconds(state->outlook(at).drain_time());
     }
     host["reason"] = io::as_json(reason);
     kept.push_back(std::move(host));

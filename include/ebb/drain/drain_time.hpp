@@ -43,7 +43,7 @@ struct LongestEstimate {
 /// The mean time until the last job ends, given how long each has already run.
 struct RemainingTime {
   [[nodiscard]] std::optional<DrainTime> operator()(const Host& host, Time now) const {
-    return DrainTime{host.outlook(now).drain_time};
+    return DrainTime{host.outlook(now).drain_time()};
   }
 };
 

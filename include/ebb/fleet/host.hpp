@@ -47,6 +47,12 @@ struct Host {
   struct CachedOutlook {
     Time expires = long_ago;
     Outlook outlook{};
+
+    void add(const RunningJob& job, Time now) {
+      outlook.add(job, now);
+      // The longer a job has run, the more slowly its prospects change.
+      expires = std::min(expires, now + std::chrono::seconds{30} + job.elapsed(now) / 8);
+    }
   };
   mutable CachedOutlook cached{};
 
@@ -58,15 +64,13 @@ struct Host {
   void add(const RunningJob& job) {
     jobs.push_back(job);
     used += job.needs;
-    cached.expires = long_ago;
+    if (job.started_at < cached.expires) cached.add(job, job.started_at);
   }
 
   [[nodiscard]] const Outlook& outlook(Time now) const {
     if (now >= cached.expires) {
-      // The longer every job has run, the more slowly the prospects change.
-      Duration youngest = std::chrono::hours{1};
-      for (const RunningJob& job : jobs) youngest = std::min(youngest, job.elapsed(now));
-      cached = {now + std::chrono::seconds{30} + youngest / 8, Outlook::of(jobs, now)};
+      cached = {.expires = now + std::chrono::minutes{8}};
+      for (const RunningJob& job : jobs) cached.add(job, now);
     }
     return cached.outlook;
   }

@@ -25,13 +25,17 @@ class Jobs {
 
   /// A fresh record in no queue, in place of any ended job with the same id.
   ManagedJob& add(const Job& job, Pool* pool, const Resources& needs, Time queued_at) {
-    return jobs_[job.id] = {.id = job.id,
-                            .needs = needs,
-                            .keys = job.keys,
-                            .estimate = job.estimate,
-                            .open_ended = job.open_ended,
-                            .pool = pool,
-                            .queued_at = queued_at};
+    ManagedJob& added = jobs_[job.id];
+    set_live(added, false);
+    added = {.id = job.id,
+             .needs = needs,
+             .keys = job.keys,
+             .estimate = job.estimate,
+             .open_ended = job.open_ended,
+             .pool = pool,
+             .queued_at = queued_at};
+    set_live(added, true);
+    return added;
   }
 
   /// Moves a job to any state that holds no room on a host.
@@ -39,6 +43,7 @@ class Jobs {
     leave(job, at);
     job.state = job.pool || state == JobState::ended ? state : JobState::unroutable;
     job.since = at;
+    set_live(job, state != JobState::ended);
     if (job.state == JobState::queued) ++job.pool->queue[job.needs].count;
   }
 
@@ -62,6 +67,7 @@ class Jobs {
       }
     }
     job.state = JobState::running;
+    set_live(job, true);
     job.since = at;
   }
 
@@ -96,12 +102,12 @@ class Jobs {
     });
   }
 
-  /// The jobs that meet `test`, by id, so that nothing depends on the order of a hash map.
+  /// The jobs that have not ended and meet `test`, by id.
   template <class Test>
   [[nodiscard]] std::vector<ManagedJob*> where(Test test) {
     std::vector<ManagedJob*> found;
-    for (auto& [id, job] : jobs_) {
-      if (test(std::as_const(job))) found.push_back(&job);
+    for (ManagedJob* job : live_) {
+      if (test(std::as_const(*job))) found.push_back(job);
     }
     std::ranges::sort(found, {}, &ManagedJob::id);
     return found;
@@ -122,6 +128,7 @@ class Jobs {
       if (!job->host) continue;
       Prediction& prediction = job->host->jobs[position_of(*job)].prediction;
       prediction = predict(*job, estimator, job->since);
+      job->host->cached.expires = long_ago;
       estimated += prediction.estimate ? 1 : 0;
     }
     unpredicted_.clear();
@@ -140,6 +147,19 @@ class Jobs {
     for (; !timeline.empty() && timeline.front().first < limit; timeline.pop_front()) {
       if (ManagedJob* job = find(timeline.front().second)) visit(*job);
     }
+  }
+
+  void set_live(ManagedJob& job, bool live) {
+    if (live == job.among_live.has_value()) return;
+    if (live) {
+      job.among_live = live_.size();
+      live_.push_back(&job);
+      return;
+    }
+    live_.back()->among_live = job.among_live;
+    live_[*job.among_live] = live_.back();
+    live_.pop_back();
+    job.among_live.reset();
   }
 
   void occupy(ManagedJob& job, ManagedHost& host, const RunningJob& running) {
@@ -179,6 +199,8 @@ class Jobs {
   }
 
   std::unordered_map<JobId, ManagedJob> jobs_;
+  /// Those that have not ended. Walking a hash map would miss the cache at every step.
+  std::vector<ManagedJob*> live_;
   int placed_ = 0;
   Timeline reservations_;
   Timeline endings_;

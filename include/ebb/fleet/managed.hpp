@@ -28,27 +28,29 @@ enum class JobState : std::uint8_t {
 };
 
 struct ManagedJob {
+  // What a listing reads and writes comes first, next to the key that found it.
+  Sequence listed_in{};
+  Time listed_at = long_ago;
+  Sequence news{};
+  /// Null for a job that runs on a host which is not ours.
+  ManagedHost* host = nullptr;
+  JobState state = JobState::unroutable;
+  /// False if an event has given no more than its id.
+  bool described = true;
+
   JobId id{};
   Resources needs{};
   JobKeys keys{};
   std::optional<Duration> estimate{};
   bool open_ended = false;
-  /// False if an event has given no more than its id.
-  bool described = true;
-
-  JobState state = JobState::unroutable;
   Pool* pool = nullptr;
-  /// Null for a job that runs on a host which is not ours.
-  ManagedHost* host = nullptr;
   Time queued_at{};
   /// When it entered `state`.
   Time since{};
   /// Known only if the start was seen or listed, and forgotten once the run is learned.
   std::optional<Time> started_at{};
   int times_stuck = 0;
-  Sequence news{};
-  Sequence listed_in{};
-  Time listed_at = long_ago;
+  std::optional<std::size_t> among_live{};
 };
 
 enum class SchedulerState : std::uint8_t { unregistered, open, cordoned };

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <span>
 
 #include "ebb/predict/estimator.hpp"
 
@@ -37,49 +36,39 @@ struct Outlook {
   }();
 
   /// The chance that every job has ended, taking jobs as independent.
-  Curve all_done{};
-  /// How many are expected to have ended.
-  Curve jobs_done{};
-  /// The mean time until the last job ends.
-  Duration drain_time{};
+  Curve all_done = [] {
+    Curve certain{};
+    certain.fill(1);
+    return certain;
+  }();
 
-  [[nodiscard]] static Outlook of(std::span<const RunningJob> jobs, Time now) {
-    Outlook outlook;
-    outlook.all_done.fill(1);
-    for (const RunningJob& job : jobs) {
-      const Lifetime& lifetime = job.prediction.lifetime;
-      const auto elapsed = static_cast<float>(to_seconds(job.elapsed(now)));
-      const float so_far = lifetime.outlasts(elapsed);
-      for (std::size_t i = 0; i < points; ++i) {
-        const float done = 1 - lifetime.outlasts(elapsed + seconds_ahead[i]) / so_far;
-        outlook.all_done[i] *= done;
-        outlook.jobs_done[i] += done;
-      }
-    }
-    float seconds = 0;
-    for (std::size_t i = 0; i < points; ++i) seconds += spans[i] * (1 - outlook.all_done[i]);
-    outlook.drain_time = from_seconds(seconds);
-    return outlook;
+  /// The chance that `job` is still running at each time ahead.
+  [[nodiscard]] static Curve running(const RunningJob& job, Time now) {
+    return job.prediction.lifetime.outlasts(seconds_ahead, job.elapsed(now));
   }
 
-  /// Reads a curve between its points.
-  class Reader {
-   public:
-    explicit Reader(Duration ahead) {
-      const float seconds = std::min(static_cast<float>(to_seconds(ahead)), seconds_ahead.back());
-      while (seconds_ahead[upper_] < seconds) ++upper_;
-      const float from = upper_ == 0 ? 0 : seconds_ahead[upper_ - 1];
-      fraction_ = (seconds - from) / (seconds_ahead[upper_] - from);
+  /// Summed in a fixed order that a compiler can vectorise.
+  [[nodiscard]] static float dot(const Curve& a, const Curve& b) {
+    std::array<float, 4> lanes{};
+    for (std::size_t i = 0; i < points; i += lanes.size()) {
+      for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+        lanes[lane] += a[i + lane] * b[i + lane];
     }
-    [[nodiscard]] float operator()(const Curve& curve) const {
-      const float from = upper_ == 0 ? 0 : curve[upper_ - 1];
-      return from + fraction_ * (curve[upper_] - from);
-    }
+    return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+  }
 
-   private:
-    std::size_t upper_ = 0;
-    float fraction_ = 0;
-  };
+  void add(const RunningJob& job, Time now) {
+    const Curve its = running(job, now);
+    // The small term keeps the product clear of the slow, denormal floats.
+    for (std::size_t i = 0; i < points; ++i) all_done[i] = all_done[i] * (1 - its[i]) + 1e-20F;
+  }
+
+  /// The mean time until the last job ends.
+  [[nodiscard]] Duration drain_time() const {
+    Curve busy{};
+    for (std::size_t i = 0; i < points; ++i) busy[i] = 1 - all_done[i];
+    return from_seconds(dot(spans, busy));
+  }
 };
 
 }  // namespace ebb

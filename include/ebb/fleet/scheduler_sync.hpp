@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "ebb/fleet/cloud_sync.hpp"
@@ -49,13 +51,16 @@ inline void take_host(Fleet& fleet, ManagedHost& host, const SchedulerHost& list
   }
 }
 
-inline void take_job(Fleet& fleet, const SchedulerJob& listed, const ListingTicket& ticket) {
+/// `job` and `host` are what the listed ids lead to, if anything.
+inline void take_job(Fleet& fleet, const SchedulerJob& listed, ManagedJob* job, ManagedHost* host,
+                     const ListingTicket& ticket) {
   std::optional<Time> since;
   if (listed.since) since = std::min(fleet.clock.steady(*listed.since), fleet.now());
-  ManagedHost* host = listed.host ? fleet.hosts.find(*listed.host) : nullptr;
   // Whatever we have heard since, this listing does not show the host empty.
   if (host) host->proven_idle = false;
-  ManagedJob* job = fleet.jobs.find(listed.job.id);
+
+  // A job that is listed twice was not known before the first time.
+  if (!job) job = fleet.jobs.find(listed.job.id);
   if (job && job->news > ticket.sequence) return;
   if (job && !job->described) {
     if (!since) since = job->started_at;
@@ -77,6 +82,22 @@ inline void take_job(Fleet& fleet, const SchedulerJob& listed, const ListingTick
     fleet.jobs.set_state(*job, JobState::held, fleet.now());
   } else if (job->state == JobState::held || job->state == JobState::running) {
     requeue(fleet, *job, fleet.now());
+  }
+}
+
+/// Looks ids up a batch at a time, so that their cache misses overlap.
+inline void take_jobs(Fleet& fleet, std::span<const SchedulerJob> listed,
+                      const ListingTicket& ticket) {
+  constexpr std::size_t batch = 128;
+  std::array<ManagedJob*, batch> jobs{};
+  std::array<ManagedHost*, batch> hosts{};
+  while (!listed.empty()) {
+    const std::size_t count = std::min(batch, listed.size());
+    for (std::size_t i = 0; i < count; ++i) jobs[i] = fleet.jobs.find(listed[i].job.id);
+    for (std::size_t i = 0; i < count; ++i)
+      hosts[i] = listed[i].host ? fleet.hosts.find(*listed[i].host) : nullptr;
+    for (std::size_t i = 0; i < count; ++i) take_job(fleet, listed[i], jobs[i], hosts[i], ticket);
+    listed = listed.subspan(count);
   }
 }
 
@@ -154,7 +175,7 @@ inline void reconcile(Fleet& fleet, const ListingTicket& ticket, const Scheduler
           current && !host->busy && could_prove_idle(*host, ticket, fleet.config.timeouts);
     }
   }
-  for (const SchedulerJob& listed : listing.jobs) take_job(fleet, listed, ticket);
+  take_jobs(fleet, listing.jobs, ticket);
   if (complete)
     (listing.omits_queue ? end_unlisted_jobs_on_hosts : end_unlisted_jobs)(fleet, ticket);
 }

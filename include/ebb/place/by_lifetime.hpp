@@ -17,22 +17,23 @@ class ByLifetime {
  public:
   [[nodiscard]] const Host* choose(std::span<const Host* const> hosts, const RunningJob& job) {
     const Time now = job.started_at;
-    Curve running{};
-    for (std::size_t i = 0; i < points; ++i)
-      running[i] = job.prediction.lifetime.outlasts(Outlook::seconds_ahead[i]);
+    const Curve running = Outlook::running(job, now);
     note_arrival(job, running);
+    if (hosts.size() == 1) return hosts.front()->can_take(job.needs) ? hosts.front() : nullptr;
+
+    // Both costs are linear in the chance that the host would otherwise be empty.
     const Curve scarce = scarcity(hosts, job, running);
+    Curve if_empty{};
+    Curve if_shared{};
+    for (std::size_t i = 0; i < points; ++i) {
+      if_empty[i] = Outlook::spans[i] * (running[i] - (1 - running[i]) * scarce[i] / 3);
+      // Room that the job keeps open for longer pays for part of the host, if others want it.
+      if_shared[i] = Outlook::spans[i] * 2 * running[i] * scarce[i];
+    }
     return cheapest_host(hosts, job, [&](const Host& host) {
       const Curve& empty = host.outlook(now).all_done;
       const auto free = static_cast<float>(1 - utilisation(host.used + job.needs, host.capacity));
-      float seconds = 0;
-      for (std::size_t i = 0; i < points; ++i) {
-        // Room that the job opens up for longer pays for part of the host, if others want it.
-        const float extends = empty[i] * running[i] * (1 - 2 * free * scarce[i]);
-        const float wastes = (1 - empty[i]) * (1 - running[i]) * scarce[i] / 3;
-        seconds += Outlook::spans[i] * (extends + wastes);
-      }
-      return std::pair{seconds, free};
+      return std::pair{Outlook::dot(empty, if_empty) - free * Outlook::dot(empty, if_shared), free};
     });
   }
 
@@ -62,9 +63,7 @@ class ByLifetime {
       const auto free = static_cast<float>(to_cpus(host->free().cpu));
       for (std::size_t i = 0; i < points; ++i) room[i] += free * (1 - empty[i]);
     }
-    float mean_seconds = 0;
-    for (std::size_t i = 0; i < points; ++i) mean_seconds += Outlook::spans[i] * running[i];
-    const float soon = std::min(mean_seconds, 60.0F);
+    const float soon = std::min(Outlook::dot(Outlook::spans, running), 60.0F);
     for (std::size_t i = 0; i < points; ++i)
       room[i] = arriving_[i] * soon / (arriving_[i] * soon + room[i]);
     return room;

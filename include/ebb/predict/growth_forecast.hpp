@@ -19,8 +19,8 @@ class GrowthForecast {
  public:
   struct Present {
     Time now{};
-    /// Running or queued.
-    int jobs = 0;
+    /// Running or queued, plus any constant.
+    double jobs = 0;
     /// Expected to finish within the horizon.
     double finishing = 0;
     ArrivalSignals::Guesses arriving{};
@@ -58,7 +58,7 @@ class GrowthForecast {
   /// A forecast whose outcome is not known yet.
   struct Open {
     Time at;
-    int jobs;
+    double jobs;
     Signals signals;
     double root;
   };
@@ -71,8 +71,8 @@ class GrowthForecast {
 
   [[nodiscard]] double usual_error() const { return std::max(error_.value_or(1), 0.5); }
 
-  void learn(const Open& forecast, int jobs) {
-    const double root = std::sqrt(std::max(jobs - forecast.jobs, 0));
+  void learn(const Open& forecast, double jobs) {
+    const double root = std::sqrt(std::max(jobs - forecast.jobs, 0.0));
     const double outlier = 6 * usual_error();
     const double error = std::clamp(root - forecast.root, -outlier, outlier);
     fit_.add(forecast.signals, forecast.root + error, error > 0 ? 1 : weight_of_excess,

@@ -61,17 +61,22 @@ class Lifetime {
     return 1 - survival_[bin + 1] / survival_[bin];
   }
 
-  [[nodiscard]] float outlasts(float seconds) const {
-    const std::uint32_t at = position(seconds);
-    const std::size_t bin = at >> fraction_bits;
-    const float fraction = static_cast<float>(at & (bin_width - 1)) / bin_width;
-    return survival_[bin] + fraction * (survival_[bin + 1] - survival_[bin]);
+  /// The chance that a job which has run for `elapsed` is still running at each time ahead.
+  template <std::size_t Points>
+  [[nodiscard]] std::array<float, Points> outlasts(const std::array<float, Points>& seconds_ahead,
+                                                   Duration elapsed) const {
+    const auto seconds = static_cast<float>(to_seconds(elapsed));
+    // In two loops, so that the first can be vectorised.
+    std::array<std::uint32_t, Points> positions{};
+    for (std::size_t i = 0; i < Points; ++i) positions[i] = position(seconds + seconds_ahead[i]);
+    const float scale = 1 / survival_at(position(seconds));
+    std::array<float, Points> chances{};
+    for (std::size_t i = 0; i < Points; ++i) chances[i] = survival_at(positions[i]) * scale;
+    return chances;
   }
 
-  /// The chance that a job which has run for `elapsed` is still running `ahead` from now.
   [[nodiscard]] double outlasts(Duration ahead, Duration elapsed) const {
-    return outlasts(static_cast<float>(to_seconds(elapsed + ahead))) /
-           outlasts(static_cast<float>(to_seconds(elapsed)));
+    return outlasts(std::array{static_cast<float>(to_seconds(ahead))}, elapsed).front();
   }
 
  private:
@@ -82,12 +87,21 @@ class Lifetime {
   static constexpr std::uint32_t origin = std::bit_cast<std::uint32_t>(1.0F);
 
   [[nodiscard]] static constexpr std::uint32_t position(float seconds) {
-    const auto bits = std::bit_cast<std::uint32_t>(1 + std::max(seconds, 0.0F) / unit_seconds);
-    return std::min(bits - origin, std::uint32_t{bins} * bin_width - 1);
+    const auto bits = std::bit_cast<std::int32_t>(1 + seconds / unit_seconds);
+    constexpr std::int32_t last = std::int32_t{bins * bin_width} - 1;
+    return static_cast<std::uint32_t>(
+        std::min(std::max(bits, std::int32_t{origin}) - std::int32_t{origin}, last));
   }
   [[nodiscard]] static constexpr float seconds_at(std::size_t edge) {
     const auto bits = origin + static_cast<std::uint32_t>(edge) * bin_width;
     return (std::bit_cast<float>(bits) - 1) * unit_seconds;
+  }
+
+  [[nodiscard]] float survival_at(std::uint32_t position) const {
+    const std::size_t bin = position >> fraction_bits;
+    const float fraction =
+        static_cast<float>(static_cast<std::int32_t>(position & (bin_width - 1))) / bin_width;
+    return survival_[bin] + fraction * (survival_[bin + 1] - survival_[bin]);
   }
 
   std::array<float, bins + 1> survival_{};

@@ -47,6 +47,7 @@ class TargetWaitSizer {
       seconds_between_plans_.add(std::min(to_seconds(span), 600.0), 1, 1000);
     for (const Arrival& arrival : pool.arrivals) typical_.add(arrival.needs);
     signals_.advance(pool.arrivals, pool.now, pool.wall_time, span);
+    count_room_taken(pool);
     steering_.update(pool, span, lead(pool));
     update(growth_, pool, lead(pool));
     if (!pool.config->standby) return;
@@ -55,13 +56,44 @@ class TargetWaitSizer {
   }
 
   void update(GrowthForecast& forecast, const PoolView& pool, Duration horizon) const {
-    const Outlook::Reader at_horizon{horizon};
-    double finishing = 0;
-    for (const Host* host : pool.hosts) {
-      if (!host->jobs.empty()) finishing += at_horizon(host->outlook(pool.now).jobs_done);
-    }
+    forecast.update({pool.now, room_taken_, finishing(pool, horizon), signals_.within(horizon)},
+                    horizon);
+  }
+
+  /// A job that ends on a host which may start no more gives no room back.
+  void count_room_taken(const PoolView& pool) {
     const int jobs = pool.open.jobs + pool.draining.jobs + total_count(pool.queue);
-    forecast.update({pool.now, jobs, std::max(finishing, 0.0), signals_.within(horizon)}, horizon);
+    const auto arrivals = static_cast<double>(pool.arrivals.size());
+    const double ended = std::exchange(jobs_, jobs) + arrivals - jobs;
+    room_taken_ += arrivals - ended * share_on_lasting_hosts(pool);
+  }
+
+  [[nodiscard]] static double share_on_lasting_hosts(const PoolView& pool) {
+    if (pool.config->max_builds == unlimited) return 1;
+    double lasting = 0;
+    double all = 0;
+    for (const Host* host : pool.hosts) {
+      all += static_cast<double>(host->jobs.size());
+      if (host->builds_left > 0) lasting += static_cast<double>(host->jobs.size());
+    }
+    return all > 0 ? lasting / all : 1 - 1.0 / pool.config->max_builds;
+  }
+
+  /// The jobs expected to give room back within `horizon`. A large fleet is sampled.
+  [[nodiscard]] static double finishing(const PoolView& pool, Duration horizon) {
+    const int running = pool.open.jobs + pool.draining.jobs;
+    const auto stride = static_cast<std::size_t>(running / 128) + 1;
+    double jobs = 0;
+    std::size_t next = 0;
+    for (const Host* host : pool.hosts) {
+      for (; next < host->jobs.size(); next += stride) {
+        const RunningJob& job = host->jobs[next];
+        if (host->builds_left > 0)
+          jobs += 1 - job.prediction.lifetime.outlasts(horizon, job.elapsed(pool.now));
+      }
+      next -= host->jobs.size();
+    }
+    return std::max(jobs, 0.0) * static_cast<double>(stride);
   }
 
   void add_spare_room(const PoolView& pool, Demand& demand) {
@@ -99,6 +131,9 @@ class TargetWaitSizer {
   WaitSteering steering_;
   Average seconds_between_plans_;
   Time last_plan_ = never;
+  int jobs_ = 0;
+  /// In jobs. Only its changes mean anything.
+  double room_taken_ = 0;
   double standby_peak_ = 0;
 };
 
