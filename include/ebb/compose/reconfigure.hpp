@@ -31,6 +31,8 @@ namespace ebb::detail {
                "cannot be added or removed without a restart");
   check.expect(same_types(config.storage.host_types, fleet.config.storage.host_types),
                "storage.host_types", fixed);
+  check.expect(config.storage.pack_slots == fleet.config.storage.pack_slots, "storage.pack_slots",
+               fixed);
   for (std::size_t i = 0; i < pools && config.pools.size() == pools; ++i) {
     const PoolConfig& was = fleet.pools[i].config;
     const PoolConfig& pool = config.pools[i];

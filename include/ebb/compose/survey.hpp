@@ -25,6 +25,7 @@ class Surveyor {
   [[nodiscard]] PoolView survey(const Fleet& fleet, Pool& pool) {
     update_availability(fleet, pool);
     hosts_.assign(pool.hosts.begin(), pool.hosts.end());
+    if (pool.config.host_types.size() > 1) pool.fill.add(hosts_, fleet.now());
     list_work(fleet, pool);
     arrivals_.clear();
     arrivals_.swap(pool.arrivals);
@@ -34,6 +35,9 @@ class Surveyor {
                   .offers = pool.offers,
                   .host_size = pool.host_size,
                   .boot_time = pool.boot_time,
+                  .billing = fleet.config.billing,
+                  .slot_price = pool.config.needs_storage ? slot_price(*fleet.storage) : Money{},
+                  .fill = pool.fill,
                   .hosts = hosts_,
                   .queue = queue_,
                   .announced = announced_,
@@ -54,6 +58,13 @@ class Surveyor {
   }
 
  private:
+  [[nodiscard]] static Money slot_price(const Pool& storage) {
+    const auto per_slot = [](const Offer& offer) {
+      return Money{offer.hourly_price.count() / offer.slots};
+    };
+    return per_slot(*std::ranges::min_element(storage.offers, {}, per_slot));
+  }
+
   static void count(const Host& host, PoolView& view) {
     if (host.phase == Phase::lost || host.phase == Phase::leaving) return;
     HostTotals& totals = *std::array{&view.booting, &view.open, &view.draining,

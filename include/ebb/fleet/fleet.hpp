@@ -63,6 +63,7 @@ struct Fleet {
                                              .host_types = config.storage.host_types,
                                              .max_hosts = config.storage.max_hosts},
                                   Role::storage);
+    storage->packs = config.storage.pack_slots;
   }
   Fleet(Fleet&&) noexcept = default;
   Fleet& operator=(Fleet&&) = default;

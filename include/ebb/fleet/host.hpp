@@ -43,6 +43,8 @@ struct Host {
   Time idle_since{};
   /// The share of its storage host's slots that are taken, and 1 if it needs no storage host.
   double storage_fill = 1;
+  /// The hosts attached to its storage host, itself among them.
+  std::vector<const Host*> neighbours{};
 
   struct CachedOutlook {
     Time expires = long_ago;

@@ -133,6 +133,7 @@ class Hosts {
       std::erase(parent->attached, &host);
       update_fill(*parent);
     }
+    for (ManagedHost* orphan : host.attached) orphan->neighbours.clear();
     host.pool->rooms.erase(host);
     std::erase(host.pool->hosts, &host);
     const HostId id = std::move(host.id);
@@ -153,9 +154,11 @@ class Hosts {
 
  private:
   static void update_fill(const ManagedHost& parent) {
+    if (!parent.pool->packs) return;
     const int slots = std::max(parent.pool->offers[parent.offer].slots, 1);
     for (ManagedHost* host : parent.attached) {
       host->storage_fill = static_cast<double>(parent.attached.size()) / slots;
+      host->neighbours.assign(parent.attached.begin(), parent.attached.end());
     }
   }
 

@@ -113,12 +113,14 @@ struct Pool {
   int inherited = 0;
 
   Tally tally{};
+  FillRecord fill{};
   /// Since the last plan.
   std::vector<Arrival> arrivals{};
   Duration boot_time;
   bool can_reopen;
   /// The share of recent starts that followed a packing placer's advice.
   double steered_share = 1;
+  /// Whether jobs are packed on to its hosts or, for storage, hosts on to its slots.
   bool packs = false;
   bool constrained = false;
   /// A queued job that no host of the pool could hold even when empty, while limits bar another.

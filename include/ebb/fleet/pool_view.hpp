@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "ebb/fleet/fill_record.hpp"
 #include "ebb/fleet/host.hpp"
 
 namespace ebb {
@@ -48,6 +49,11 @@ struct PoolView {
   Resources host_size{};
   /// From launch to ready, as measured.
   Duration boot_time{};
+  Billing billing{};
+  /// The least that a host's storage slot adds to its hourly price.
+  Money slot_price{};
+  /// Kept only in a pool of several host types.
+  FillRecord fill{};
 
   /// In every phase, in the order that they became known.
   std::span<const Host* const> hosts{};

@@ -33,13 +33,33 @@ class ByLifetime {
     return cheapest_host(hosts, job, [&](const Host& host) {
       const Curve& empty = host.outlook(now).all_done;
       const auto free = static_cast<float>(1 - utilisation(host.used + job.needs, host.capacity));
-      return std::pair{Outlook::dot(empty, if_empty) - free * Outlook::dot(empty, if_shared), free};
+      const float storage = host.neighbours.empty() ? 0 : storage_cost(host, running, now);
+      return std::pair{
+          storage + Outlook::dot(empty, if_empty) - free * Outlook::dot(empty, if_shared), free};
     });
   }
 
  private:
   using Curve = Outlook::Curve;
   static constexpr std::size_t points = Outlook::points;
+
+  /// The time that the job adds to the life of the host's storage, and to the host's own as far as
+  /// that storage is unused. Both count for more than their price, since storage that is kept
+  /// alive draws further jobs.
+  [[nodiscard]] static float storage_cost(const Host& host, const Curve& running, Time now) {
+    Curve all_empty{};
+    all_empty.fill(1);
+    for (const Host* neighbour : host.neighbours) {
+      const Curve& empty = neighbour->outlook(now).all_done;
+      for (std::size_t i = 0; i < points; ++i) all_empty[i] *= empty[i];
+    }
+    const Curve& empty = host.outlook(now).all_done;
+    const auto unused = static_cast<float>(1 - host.storage_fill);
+    float seconds = 0;
+    for (std::size_t i = 0; i < points; ++i)
+      seconds += Outlook::spans[i] * running[i] * (all_empty[i] + unused * empty[i]);
+    return 10 * seconds;
+  }
 
   void note_arrival(const RunningJob& job, const Curve& running) {
     constexpr float seconds_remembered = 1800;
