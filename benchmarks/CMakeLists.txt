@@ -7,9 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
 ebb_add_program(ebb_bench SOURCES ${sources}
                 LINK ebb::sim ebb::io benchmark::benchmark_main Boost::boost Threads::Threads)
 set_target_properties(ebb_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-add_dependencies(ebb_bench ebb)
-target_compile_definitions(ebb_bench PRIVATE EBB_COMMAND="$<TARGET_FILE:ebb>"
-                           EBB_COMPILER="${CMAKE_CXX_COMPILER}" EBB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+ebb_add_program(synthetic_trace SOURCES synthetic_trace.cpp LINK ebb::sim ebb::io)
 
 # Debian does not package it, so this peer is timed only where it has been installed.
 find_library(EBB_HDR_LIBRARY hdr_histogram)

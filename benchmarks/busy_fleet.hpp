@@ -87,7 +87,9 @@ class BusyFleet {
     return config;
   }
 
-  [[nodiscard]] Duration runtime_of(std::size_t kind) { return from_seconds(1 + kinds_[kind].usual_seconds * random_.jitter(0.2)); }
+  [[nodiscard]] Duration runtime_of(std::size_t kind) {
+    return from_seconds(1 + kinds_[kind].usual_seconds * random_.jitter(0.2));
+  }
 
   void add_kind(int number) {
     const std::string repository = "repo" + std::to_string(number / 20);
@@ -96,7 +98,8 @@ class BusyFleet {
     const Job job{.needs = {cpus(size), gibibytes(std::int64_t{3} * size), gibibytes(20)},
                   .keys = job_keys({.repository = repository, .workflow = "CI", .name = name})};
     kinds_.push_back({job, 400 * random_.jitter(0.5)});
-    for (int run = 0; run < 20; ++run) scaler.estimator().record({job.keys, runtime_of(kinds_.size() - 1)});
+    for (int run = 0; run < 20; ++run)
+      scaler.estimator().record({job.keys, runtime_of(kinds_.size() - 1)});
   }
 
   sim::Random random_{1};

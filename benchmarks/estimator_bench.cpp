@@ -60,7 +60,8 @@ struct BoostPSquare {
   std::unordered_map<Fingerprint, Quantile> jobs;
 
   double operator()(const Run& run) {
-    Quantile& quantile = jobs.try_emplace(run.keys.exact, acc::quantile_probability = 0.9).first->second;
+    Quantile& quantile =
+        jobs.try_emplace(run.keys.exact, acc::quantile_probability = 0.9).first->second;
     quantile(to_seconds(run.duration));
     return acc::p_square_quantile(quantile);
   }
@@ -147,11 +148,13 @@ void record_then_p90(benchmark::State& state) {
   constexpr int rounds = 40;
   for (int round = 0; round < 2 * rounds; ++round) {
     for (const auto& [run, job] : source.next(identities)) {
-      const double overrun = to_seconds(run.duration) - std::exchange(last_p90[job], contender(run));
+      const double overrun =
+          to_seconds(run.duration) - std::exchange(last_p90[job], contender(run));
       if (round >= rounds) loss += std::max(0.9 * overrun, -0.1 * overrun);
     }
   }
-  state.counters["bytes_each"] = (bytes_allocated() - bytes_before) / static_cast<double>(identities);
+  state.counters["bytes_each"] =
+      (bytes_allocated() - bytes_before) / static_cast<double>(identities);
   state.counters["pinball_s"] = loss / static_cast<double>(rounds * identities);
 
   const auto runs = source.next(static_cast<std::size_t>(state.max_iterations));

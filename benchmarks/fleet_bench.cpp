@@ -40,7 +40,8 @@ void place_by_lifetime(benchmark::State& state) {
 void place_by_best_fit_scan(benchmark::State& state) {
   BusyFleet& fleet = busy_fleet(state.range());
   std::vector<Resources> rooms;
-  for (const CloudHost& host : fleet.cloud.hosts) rooms.push_back(fleet.scaler.host(host.id)->free());
+  for (const CloudHost& host : fleet.cloud.hosts)
+    rooms.push_back(fleet.scaler.host(host.id)->free());
   for ([[maybe_unused]] auto _ : state) {
     const Resources needs = fleet.next_job().needs;
     const Resources* best = nullptr;
@@ -97,7 +98,8 @@ void place_beside_plans(benchmark::State& state) {
   state.counters["max_us"] = times.back() * 1e6;
 }
 
-/// Each comes after ten seconds of jobs ending and starting, so caches are as a real one finds them.
+/// Each comes after ten seconds of jobs ending and starting, so caches are as a real one finds
+/// them.
 template <class Work>
 void time_each_tick(benchmark::State& state, Work work) {
   BusyFleet& fleet = busy_fleet(state.range());
@@ -109,7 +111,8 @@ void time_each_tick(benchmark::State& state, Work work) {
 }
 
 void plan_steady(benchmark::State& state) {
-  time_each_tick(state, [](BusyFleet& fleet) { benchmark::DoNotOptimize(fleet.scaler.plan(fleet.now)); });
+  time_each_tick(state,
+                 [](BusyFleet& fleet) { benchmark::DoNotOptimize(fleet.scaler.plan(fleet.now)); });
 }
 
 void plan_plain_read(benchmark::State& state) {
