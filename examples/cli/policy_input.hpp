@@ -25,6 +25,8 @@ class PolicyInput {
   [[nodiscard]] bool was_chosen() const { return !(policy_ + placement_ + ranking_).empty(); }
 
   [[nodiscard]] std::string name() const;
+  /// Empty for the policy's own.
+  [[nodiscard]] const std::string& placement() const { return placement_; }
   /// The name, with any parts that were replaced.
   [[nodiscard]] std::string description() const;
   [[nodiscard]] sim::Contender contender() const;
