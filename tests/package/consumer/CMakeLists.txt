@@ -21,7 +21,7 @@ endif()
 
 if(COMPONENTS)
   add_executable(consumer components.cpp)
-  target_link_libraries(consumer PRIVATE ebb::adapters)
+  target_link_libraries(consumer PRIVATE ebb::adapters ebb::gitlab_pool)
 else()
   add_executable(consumer quickstart.cpp)
   target_link_libraries(consumer PRIVATE ebb::ebb)

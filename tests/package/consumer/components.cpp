@@ -1,5 +1,6 @@
 #include <curl/curl.h>
 
+#include <ebb/examples/gitlab_pool.hpp>
 #include <ebb/io/read_trace.hpp>
 #include <ebb/io/time_zone.hpp>
 #include <pugixml.hpp>
@@ -14,5 +15,6 @@ int main() {
   const bool has_io = std::move(reader).finish().trace.jobs.size() == 1 &&
                       ebb::io::NamedZone::find("Europe/Berlin");
   const bool has_adapters = pugi::xml_document{}.load_string("<a/>") && curl_version() != nullptr;
-  return has_io && has_adapters ? 0 : 1;
+  const bool has_gitlab = ebb::examples::gitlab_job(1, {.name = "builds"}).labels.size() == 1;
+  return has_io && has_adapters && has_gitlab ? 0 : 1;
 }
