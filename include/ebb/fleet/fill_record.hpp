@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstddef>
 #include <span>
 #include <utility>
 
 #include "ebb/fleet/host.hpp"
-#include "ebb/predict/average.hpp"
 
 namespace ebb {
 
@@ -16,46 +16,65 @@ class FillRecord {
  public:
   /// Takes `hosts` to have been as they are since the last call.
   void add(std::span<const Host* const> hosts, Time now) {
-    constexpr double remembered = to_seconds(std::chrono::weeks{1});
     const double span = to_seconds(now - std::min(std::exchange(last_, now), now));
-    double idle = 0;
-    double used_by_root = 0;
-    double busy = 0;
-    double ages = 0;
+    const double kept = 1 / (1 + span / to_seconds(std::chrono::weeks{1}));
+    for (double* sum : {&used_, &used_by_root_, &stranded_, &empty_, &busy_, &ages_}) *sum *= kept;
     for (const Host* host : hosts) {
-      if (host->jobs.empty()) continue;
-      const double size = to_cpus(host->capacity.cpu);
-      const double used = std::min(utilisation(host->used, host->capacity), 1.0) * size;
-      idle += size - used;
-      used_by_root += used * std::sqrt(size);
-      busy += 1;
-      ages += to_seconds(now - host->launched_at);
+      if (!host->jobs.empty()) {
+        add_busy(*host, span, span);
+        busy_ += span;
+        ages_ += span * to_seconds(now - host->launched_at);
+      } else if (host->phase <= Phase::draining) {
+        empty_ += span * to_cpus(host->capacity.cpu);
+      }
     }
-    idle_.add(idle, span, remembered);
-    used_by_root_.add(used_by_root, span, remembered);
-    busy_.add(busy, span, remembered);
-    ages_.add(ages, span, remembered);
   }
 
-  /// The idle room to expect on busy hosts of this size, as a share of the room in use. It is taken
-  /// to grow as the square root of the size, so hosts of one size speak for all.
+  /// The record once `hosts` have run out. Most room is stranded late in a host's life, so without
+  /// this a growing pool would seem to fill better than it does.
+  [[nodiscard]] FillRecord after_draining(std::span<const Host* const> hosts, Time now) const {
+    FillRecord record = *this;
+    for (const Host* host : hosts) {
+      if (host->jobs.empty()) continue;
+      const Outlook& outlook = host->outlook(now);
+      const auto jobs = static_cast<float>(host->jobs.size());
+      float seconds_a_job = 0;
+      for (std::size_t i = 0; i < Outlook::points; ++i)
+        seconds_a_job += Outlook::spans[i] * (1 - outlook.jobs_done[i] / jobs);
+      record.add_busy(*host, to_seconds(outlook.drain_time), seconds_a_job);
+    }
+    return record;
+  }
+
+  /// The idle room to expect with hosts of this size, as a share of the room in use. What is
+  /// stranded beside jobs is taken to grow as the square root of the size, so one size speaks for
+  /// all.
   [[nodiscard]] double slack(Cpu size) const {
-    return ratio(idle_, used_by_root_) * std::sqrt(to_cpus(size));
+    if (used_ <= 0) return 0;
+    return empty_ / used_ + stranded_ / used_by_root_ * std::sqrt(to_cpus(size));
   }
 
   /// The mean age of a busy host.
-  [[nodiscard]] Duration life() const { return from_seconds(ratio(ages_, busy_)); }
+  [[nodiscard]] Duration life() const { return from_seconds(busy_ > 0 ? ages_ / busy_ : 0); }
 
  private:
-  [[nodiscard]] static double ratio(const Average& part, const Average& whole) {
-    return whole.value_or(0) > 0 ? part.value_or(0) / whole.value_or(0) : 0;
+  void add_busy(const Host& host, double seconds, double seconds_a_job) {
+    const double size = to_cpus(host.capacity.cpu);
+    const double used = utilisation(host.used, host.capacity) * size * seconds_a_job;
+    used_ += used;
+    used_by_root_ += used * std::sqrt(size);
+    stranded_ += std::max(size * seconds - used, 0.0);
   }
 
   Time last_ = never;
-  Average idle_;
-  Average used_by_root_;
-  Average busy_;
-  Average ages_;
+  /// In CPU-seconds.
+  double used_ = 0;
+  double used_by_root_ = 0;
+  double stranded_ = 0;
+  double empty_ = 0;
+  /// In host-seconds.
+  double busy_ = 0;
+  double ages_ = 0;
 };
 
 }  // namespace ebb

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "ebb/fleet/trial_packing.hpp"
+
+namespace ebb::detail {
+
+/// The jobs that one new host would take.
+struct Load {
+  /// Positions in the backlog, and how many of each.
+  std::vector<std::pair<std::size_t, int>> picks{};
+  std::int64_t jobs = 0;
+  Resources needs{};
+  Room left{};
+};
+
+/// Jobs that need a host, indexed so that filling one passes over those that do not fit it.
+class Backlog {
+ public:
+  explicit Backlog(std::vector<Shape> shapes)
+      : shapes_{std::move(shapes)},
+        leaves_{std::bit_ceil(shapes_.size())},
+        least_(2 * leaves_, too_much) {
+    for (std::size_t i = 0; i < shapes_.size(); ++i) {
+      if (shapes_[i].count <= 0) continue;
+      least_[leaves_ + i] = shapes_[i].needs;
+      jobs_ += shapes_[i].count;
+    }
+    for (std::size_t node = leaves_ - 1; node > 0; --node) update(node);
+    skip_finished();
+  }
+
+  [[nodiscard]] std::int64_t jobs() const { return jobs_; }
+  [[nodiscard]] const Resources& needs_at(std::size_t position) const {
+    return shapes_[position].needs;
+  }
+  /// There must be jobs left.
+  [[nodiscard]] const Resources& front() const { return needs_at(front_); }
+  void drop_front() { remove(front_, shapes_[front_].count); }
+
+  /// Fills `room` with the jobs that fit, in their order. They stay in the backlog.
+  void fill(const Room& room, Load& load) const {
+    load.picks.clear();
+    load.jobs = 0;
+    load.left = room;
+    for (std::size_t i = next_fit(front_, room.free); i < leaves_ && load.left.builds_left > 0;
+         i = next_fit(i + 1, load.left.free)) {
+      load.picks.emplace_back(i, load.left.take(shapes_[i]));
+      load.jobs += load.picks.back().second;
+    }
+    load.needs = room.free - load.left.free;
+  }
+
+  void remove(const Load& load) {
+    for (const auto& [position, count] : load.picks) remove(position, count);
+  }
+
+ private:
+  static constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  static constexpr Resources too_much{Cpu{most}, Bytes{most}, Bytes{most}};
+
+  /// The first shape from `position` on that fits, or `leaves_`.
+  [[nodiscard]] std::size_t next_fit(std::size_t position, const Resources& free) const {
+    if (position >= leaves_ || !fits(least_[1], free)) return leaves_;
+    for (std::size_t node = leaves_ + position;;) {
+      if (fits(least_[node], free)) {
+        if (node >= leaves_) return node - leaves_;
+        node *= 2;
+      } else if (std::has_single_bit(++node)) {
+        return leaves_;
+      } else {
+        node >>= std::countr_zero(node);
+      }
+    }
+  }
+
+  void remove(std::size_t position, int count) {
+    jobs_ -= count;
+    shapes_[position].count -= count;
+    if (shapes_[position].count > 0) return;
+    least_[leaves_ + position] = too_much;
+    for (std::size_t node = (leaves_ + position) / 2; node > 0; node /= 2) update(node);
+    skip_finished();
+  }
+
+  void update(std::size_t node) {
+    const Resources& a = least_[2 * node];
+    const Resources& b = least_[2 * node + 1];
+    least_[node] = {std::min(a.cpu, b.cpu), std::min(a.memory, b.memory), std::min(a.disk, b.disk)};
+  }
+
+  void skip_finished() {
+    while (front_ < shapes_.size() && shapes_[front_].count <= 0) ++front_;
+  }
+
+  std::vector<Shape> shapes_;
+  std::size_t leaves_;
+  /// A binary tree with its root at 1: the least of each resource that any shape below needs.
+  std::vector<Resources> least_;
+  std::size_t front_ = 0;
+  std::int64_t jobs_ = 0;
+};
+
+}  // namespace ebb::detail
