@@ -38,17 +38,21 @@ class Procurement {
   void tend_storage() {
     if (!fleet_.storage) return;
     const int spare = fleet_.config.storage.spare_hosts;
-    const auto has_compute = [this](const std::string& zone) {
-      return std::ranges::any_of(fleet_.pools, [&zone](const Pool& pool) {
-        return pool.config.needs_storage &&
-               std::ranges::any_of(pool.offers, [&zone](const Offer& offer) {
-                 return offer.available && offer.offering.zone == zone;
-               });
-      });
+    // A spare is for any pool, so it may go wherever one of them can launch.
+    const auto any_compute = [this](const std::string& zone) {
+      const auto is_there = [&zone](const Offer& offer) {
+        return offer.available && offer.offering.zone == zone;
+      };
+      const auto can_launch = [&](const Pool& pool) {
+        return pool.config.needs_storage && std::ranges::any_of(pool.offers, is_there);
+      };
+      return std::ranges::any_of(fleet_.pools, can_launch) ? std::optional{Money{}} : std::nullopt;
     };
     for (int lacking = packer_.spares_lacking(spare); lacking > 0; --lacking) {
       if (guard_.room(*fleet_.storage).cluster <= promised_) break;
-      if (!open_storage(unlimited, has_compute)) break;
+      if (!open_storage(
+              SlotPacker::storage_to_open(fleet_.storage->offers, unlimited, any_compute)))
+        break;
     }
     for (const HostId& id : packer_.removable(spare)) {
       guard_.order(Verb::terminate, *fleet_.hosts.find(id), {Why::empty});
@@ -91,21 +95,25 @@ class Procurement {
   bool buy_with_slot(const Pool& pool, std::size_t offer, int wanted, const Reason& reason) {
     const StorageConfig& settings = fleet_.config.storage;
     const std::string* only_zone = settings.pack_slots ? nullptr : &least_used_zone(pool, offer);
-    const auto usable = [&](const std::string& zone) {
-      return (!only_zone || zone == *only_zone) && twin_in(zone, pool, offer);
+    const auto price_in = [&](const std::string& zone) -> std::optional<Money> {
+      const auto twin = only_zone && zone != *only_zone ? std::nullopt : twin_in(zone, pool, offer);
+      if (!twin) return std::nullopt;
+      return pool.offers[*twin].hourly_price;
     };
-    const auto take_slot = [&] {
-      return settings.pack_slots ? packer_.take_slot(usable) : packer_.take_first_slot(usable);
-    };
-    const StorageHost* slot = take_slot();
+    const std::optional<std::size_t> storage = SlotPacker::storage_to_open(
+        fleet_.storage->offers, wanted + static_cast<int>(pool.hosts.size()), price_in);
+    // To fill slots where compute is dearer than beside new storage would keep the pool there.
+    const std::optional<Money> usual =
+        storage ? price_in(fleet_.storage->offers[*storage].offering.zone) : std::nullopt;
+    const StorageHost* slot = take_slot(price_in, usual);
     if (!slot) {
-      if (settings.wait_for_zone && packer_.free_slots() > 0) return false;
       // Storage must not take the room of the hosts that it is opened for.
-      const bool opened = guard_.room(pool).cluster - promised_ >= 2 &&
-                          open_storage(wanted + static_cast<int>(pool.hosts.size()), usable);
+      const bool may_open = guard_.room(pool).cluster - promised_ >= 2 &&
+                            !(settings.wait_for_zone && packer_.free_slots() > 0);
+      const bool opened = may_open && open_storage(storage);
       // With no storage to be had in its one zone, even a slot-blind launch goes elsewhere.
       if (!opened) only_zone = nullptr;
-      slot = take_slot();
+      slot = take_slot(price_in, opened ? usual : std::nullopt);
       if (!slot) return false;
     }
     bought_in_.push_back(slot->zone);
@@ -127,9 +135,17 @@ class Procurement {
     return std::ranges::min_element(pool.offers, {}, use)->offering.zone;
   }
 
-  template <class Usable>
-  bool open_storage(int slots_wanted, Usable usable) {
-    const auto offer = SlotPacker::storage_to_open(fleet_.storage->offers, slots_wanted, usable);
+  template <class ComputePrice>
+  const StorageHost* take_slot(ComputePrice price_in, const std::optional<Money>& most) {
+    const auto usable = [&](const std::string& zone) {
+      const std::optional<Money> price = price_in(zone);
+      return price && (!most || *price <= *most);
+    };
+    return fleet_.config.storage.pack_slots ? packer_.take_slot(usable)
+                                            : packer_.take_first_slot(usable);
+  }
+
+  bool open_storage(const std::optional<std::size_t>& offer) {
     const Reason reason{Why::storage_slots, static_cast<double>(fleet_.config.storage.spare_hosts)};
     if (!offer || guard_.launch(*fleet_.storage, *offer, 1, reason) == 0) return false;
     expect_storage(*offer);

@@ -68,19 +68,24 @@ class SlotPacker {
     return ids;
   }
 
-  /// The available storage offer, in a `usable` zone, that is cheapest for each of the `wanted`
-  /// slots that it would supply.
-  template <std::predicate<const std::string&> Usable>
+  /// The available storage offer that is cheapest for each of the `wanted` slots that it would
+  /// supply. `compute_price` gives what a host to fill one costs in a zone, or nothing where no
+  /// such host can be had.
+  template <std::invocable<const std::string&> ComputePrice>
   [[nodiscard]] static std::optional<std::size_t> storage_to_open(std::span<const Offer> offers,
-                                                                  int wanted, Usable usable) {
+                                                                  int wanted,
+                                                                  ComputePrice compute_price) {
     std::optional<std::size_t> best;
-    const auto cost = [wanted](const Offer& offer) {
-      const double price = offer.hourly_price ? to_amount(offer.hourly_price) : 1.0;
-      return price / std::min(offer.slots, std::max(wanted, 1));
-    };
+    double least = 0;
     for (std::size_t i = 0; i < offers.size(); ++i) {
-      if (!offers[i].available || !usable(offers[i].offering.zone)) continue;
-      if (!best || cost(offers[i]) < cost(offers[*best])) best = i;
+      const Offer& offer = offers[i];
+      const std::optional<Money> compute = compute_price(offer.offering.zone);
+      if (!offer.available || !compute) continue;
+      const double price = offer.hourly_price ? to_amount(offer.hourly_price) : 1.0;
+      const double cost = price / std::min(offer.slots, std::max(wanted, 1)) + to_amount(*compute);
+      if (best && cost >= least) continue;
+      best = i;
+      least = cost;
     }
     return best;
   }
