@@ -59,6 +59,7 @@ nlohmann::ordered_json to_json(const sim::Results& results) {
           {"unused_slot_hours", hours.unused_slots},
           {"cost", or_null(hours.cost > 0 ? std::optional{hours.cost} : std::nullopt)},
           {"launches", results.launches},
+          {"refusals_by_zone", results.refusals},
           {"peak_hosts", results.peak_hosts},
           {"mean_wait_s", results.waits.mean_seconds()},
           {"p95_wait_s", to_seconds(results.waits.percentile(0.95))},
@@ -107,6 +108,8 @@ std::string summarise(const sim::Results& results, const WaitTarget* target) {
   }
   line("Hosts", fmt::format("{:.0f} host-hours, {} launches, at most {} at once",
                             results.hours.hosts, results.launches, results.peak_hosts));
+  for (const auto& [zone, count] : results.refusals)
+    line("", fmt::format("{} launches refused{}", count, zone.empty() ? "" : " in " + zone));
   if (results.hours.unused_slots > 0)
     line("Storage", fmt::format("{:.0f} slot-hours unused", results.hours.unused_slots));
   if (results.hours.cost > 0)

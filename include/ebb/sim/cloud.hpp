@@ -24,8 +24,10 @@ class SimulatedCloud {
     const auto is_sold_out = [&](const SoldOut& gap) {
       return gap.covers(request.offering, now_ - start_);
     };
-    if (std::ranges::any_of(scenario_->sold_out, is_sold_out))
+    if (std::ranges::any_of(scenario_->sold_out, is_sold_out)) {
+      ++refusals_[request.offering.zone];
       return Outcome::refused(Scope::offering, "sold out");
+    }
     const PoolConfig& pool = pool_of(request);
     const Machine* parent = request.parent ? find(*request.parent) : nullptr;
     std::vector<HostId> ids;
@@ -104,6 +106,9 @@ class SimulatedCloud {
   /// The hosts terminated since the last call.
   [[nodiscard]] std::vector<HostId> take_gone() { return std::exchange(gone_, {}); }
 
+  /// Launches refused so far, by zone.
+  [[nodiscard]] const std::map<std::string, std::int64_t>& refusals() const { return refusals_; }
+
   [[nodiscard]] const std::map<std::int64_t, Machine>& machines() const { return machines_; }
   [[nodiscard]] Machine* find(const HostId& id) {
     const auto found = machines_.find(id.number());
@@ -148,6 +153,7 @@ class SimulatedCloud {
   std::map<std::int64_t, Machine> machines_;
   std::set<std::pair<Time, std::int64_t>> booting_;
   std::vector<HostId> gone_;
+  std::map<std::string, std::int64_t> refusals_;
   CloudListing listing_{.coverage = Coverage::complete};
 };
 

@@ -53,6 +53,7 @@ class Replay {
     Results results = std::move(meter_).finish();
     results.jobs_estimated = scaler_.counters().jobs_estimated;
     results.target_unreachable = unreachable_;
+    results.refusals = cloud_.refusals();
     return results;
   }
 

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <numeric>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -99,6 +101,8 @@ struct Results {
   int drains_open = 0;
   /// How long a sizer said that its target was out of reach.
   Duration target_unreachable{};
+  /// Launches that the cloud refused, by zone, in the whole replay.
+  std::map<std::string, std::int64_t> refusals{};
 
   /// Idle CPU-hours as a share of those used. Empty if none were used.
   [[nodiscard]] std::optional<double> as_waste(double idle) const {
