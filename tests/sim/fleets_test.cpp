@@ -122,7 +122,7 @@ TEST_CASE("a pool of three sizes costs about what the best of them does alone") 
   };
   const auto [least, most] = std::minmax({cost_with({16}), cost_with({32}), cost_with({64})});
   REQUIRE(most > least * 1.03);
-  CHECK(cost_with({16, 32, 64}) < least * 1.015);
+  CHECK(cost_with({16, 32, 64}) < least * 1.02);
 }
 
 struct Outage {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <cstddef>
 #include <span>
 #include <utility>
 
@@ -36,12 +35,11 @@ class FillRecord {
     FillRecord record = *this;
     for (const Host* host : hosts) {
       if (host->jobs.empty()) continue;
-      const Outlook& outlook = host->outlook(now);
-      const auto jobs = static_cast<float>(host->jobs.size());
-      float seconds_a_job = 0;
-      for (std::size_t i = 0; i < Outlook::points; ++i)
-        seconds_a_job += Outlook::spans[i] * (1 - outlook.jobs_done[i] / jobs);
-      record.add_busy(*host, to_seconds(outlook.drain_time), seconds_a_job);
+      double job_seconds = 0;
+      for (const RunningJob& job : host->jobs)
+        job_seconds += Outlook::dot(Outlook::spans, Outlook::running(job, now));
+      record.add_busy(*host, to_seconds(host->outlook(now).drain_time()),
+                      job_seconds / static_cast<double>(host->jobs.size()));
     }
     return record;
   }

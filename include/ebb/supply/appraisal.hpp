@@ -25,12 +25,11 @@ class Appraisal {
     fill_ = pool.fill.after_draining(pool.hosts, pool.now);
     const RunningJob* like = latest_job(pool, needs);
     if (!like) return;
+    const Outlook::Curve running = Outlook::running(*like, like->started_at);
     for (std::size_t i = 0; i < Outlook::points; ++i) {
-      const float ahead = Outlook::seconds_ahead[i];
-      const double running = like->prediction.lifetime.outlasts(ahead);
-      log_done_[i] = std::log1p(-running);
-      beyond_life_[i] = Outlook::spans[i] * -std::expm1(-ahead / life_);
-      job_beyond_life_ += beyond_life_[i] * running;
+      log_done_[i] = std::log1p(-std::min(running[i], 1.0F));
+      beyond_life_[i] = Outlook::spans[i] * -std::expm1(-Outlook::seconds_ahead[i] / life_);
+      job_beyond_life_ += beyond_life_[i] * running[i];
     }
   }
 
