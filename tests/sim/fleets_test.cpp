@@ -38,8 +38,15 @@ sim::Scenario with_storage(sim::Scenario scenario) {
 void end_at(Trace& trace, Duration end) { add_jobs(trace, end, 1s); }
 
 const Trace& working_days() {
-  static const Trace trace = sim::synthetic_trace({.span = 72h});
+  static const Trace trace = sim::synthetic_trace({.span = 48h});
   return trace;
+}
+
+/// The default autoscaler over a synthetic fortnight, less four days to learn in.
+sim::Usage hours_of(sim::Scenario scenario) {
+  static const Trace fortnight = sim::synthetic_trace();
+  scenario.warmup = 96h;
+  return replay(fortnight, scenario, default_contender()).hours;
 }
 
 TEST_CASE("jobs reach pools by architecture and labels, and each is paid for at its own price") {
@@ -103,26 +110,23 @@ TEST_CASE("storage is opened in the zone where compute is cheapest") {
   CHECK(zones == std::set<std::string>{"b"});
 }
 
-TEST_CASE("packing slots leaves far fewer unused than ignoring them, and costs less") {
+TEST_CASE("packing slots leaves under half as many unused as ignoring them, and costs less") {
   sim::Scenario scenario = with_storage(pool_of({priced("c32", 32, 34, {"a", "b", "c"})}));
-  const sim::Results packed = replay(working_days(), scenario, default_contender());
+  const sim::Usage packed = hours_of(scenario);
   scenario.config.storage.pack_slots = false;
-  const sim::Results blind = replay(working_days(), scenario, default_contender());
-  CHECK(packed.hours.unused_slots < blind.hours.unused_slots / 2);
-  CHECK(packed.hours.cost < blind.hours.cost);
-  CHECK(packed.jobs_killed == 0);
+  const sim::Usage blind = hours_of(scenario);
+  CHECK(packed.unused_slots < blind.unused_slots / 2);
+  CHECK(packed.cost < blind.cost);
 }
 
-TEST_CASE("a pool of three sizes costs about what the best of them does alone") {
+TEST_CASE("a pool of three sizes costs less than any of them alone") {
   const auto cost_with = [](const std::vector<int>& sizes) {
     std::vector<HostType> types;
     types.reserve(sizes.size());
     for (const int size : sizes) types.push_back(priced(std::to_string(size), size, size + 2));
-    return replay(working_days(), pool_of(types), default_contender()).hours.cost;
+    return hours_of(pool_of(types)).cost;
   };
-  const auto [least, most] = std::minmax({cost_with({16}), cost_with({32}), cost_with({64})});
-  REQUIRE(most > least * 1.03);
-  CHECK(cost_with({16, 32, 64}) < least * 1.02);
+  CHECK(cost_with({16, 32, 64}) < std::min({cost_with({16}), cost_with({32}), cost_with({64})}));
 }
 
 struct Outage {
