@@ -54,7 +54,7 @@ class ReportData {
               {"drains", drains()},
               {"overruns", overruns()},
               {"config", config()}};
-    if (subject_.gitlab) json["gitlab"] = gitlab(subject_.gitlab->savings);
+    if (subject_.gitlab) json["gitlab_toml"] = to_toml(subject_.gitlab->savings.fixed_file);
     return json;
   }
 
@@ -186,12 +186,6 @@ class ReportData {
             {"limit_is_ours", lacks_limit}};
   }
 
-  [[nodiscard]] Json gitlab(const io::gitlab::Savings& savings) const {
-    return {{"toml", to_toml(savings.fixed_file)},
-            {"share_saved", or_null(savings.saved_by(savings.fixed.best))},
-            {"wait_s", saving_.wait(savings.fixed.best.results)}};
-  }
-
   const Subject& subject_;
   const Study& study_;
   const io::report::Saving& saving_;
@@ -214,6 +208,7 @@ nlohmann::ordered_json saving_json(const io::report::Saving& saving) {
                               {"baseline", figures(saving.baseline)},
                               {"contender", figures(saving.contender)}};
   if (saving.steered) json["steered"] = figures(*saving.steered);
+  if (saving.retuned) json["retuned"] = figures(*saving.retuned);
   if (saving.matched) {
     json["matched"] = figures(saving.matched->results);
     json["matched"]["target_wait_s"] = to_seconds(saving.matched->target.wait);

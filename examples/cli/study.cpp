@@ -117,13 +117,14 @@ Study study_saving(const Subject& subject, const BaselineInput& input) {
   saving.observed = io::report::observed_waits(workload, study.before.results.from);
   saving.baseline = study.before.results;
   saving.contender = study.after.results;
+  if (subject.gitlab) saving.retuned = subject.gitlab->savings.fixed.best.results;
   if (!subject.is_ebb()) return study;
 
   if (subject.placement != "lifetime")
     saving.steered = sim::replay(workload, subject.scenario, ours.placed_by(ByLifetime{}));
   const WaitTarget equal = target_to_match(saving);
   if (saving.waits(saving.contender) != io::report::Waits::comparable &&
-      equal.wait != saving.target.wait) {
+      std::chrono::abs(equal.wait - saving.target.wait) > saving.target.wait / 10) {
     saving.matched = {equal, sim::replay(workload, aiming_at(equal, subject.scenario), ours)};
   }
   return study;
@@ -163,11 +164,12 @@ std::vector<std::string> assumptions(const Subject& subject, const Study& study)
   all.emplace_back(
       "Each job arrives when it did and runs as long as it did, whatever it waited for or shares "
       "a host with. No policy sees the future.");
-  all.push_back(scenario.warmup == Duration{}
-                    ? "Every fleet starts empty, and ebb starts knowing nothing. --warmup leaves "
-                      "that start out."
-                    : fmt::format("The first {} are for learning, and are left out of the figures.",
-                                  io::format_duration(scenario.warmup)));
+  all.push_back(
+      scenario.warmup == Duration{}
+          ? "Every fleet starts empty, and ebb starts knowing nothing. --warmup leaves "
+            "that start out."
+          : fmt::format("A warm-up of {} is for learning, and is left out of the figures.",
+                        io::format_duration(scenario.warmup)));
   if (!study.saving.priced)
     all.emplace_back("Without a price for every host, cost is the CPU time that is paid for.");
   return all;

@@ -1,20 +1,8 @@
 """The saving and the report, as the command gives them."""
 
-from support import QUICK, WithHistory, history
+from support import GITLAB, QUICK, WithHistory, history
 
 REPLAY = f"replay jobs.csv {QUICK}"
-
-GITLAB = """concurrent = 20
-[[runners]]
-name = "docker"
-executor = "docker+machine"
-token = "hush-token"
-[runners.machine]
-IdleCount = 15
-IdleTime = 3600
-MachineName = "ci-%s"
-MachineOptions = ["amazonec2-secret-key=hush-key"]
-"""
 
 CLUSTER = """owner = "ci-eu"
 max_hosts = 9
@@ -91,7 +79,7 @@ class Report(WithHistory):
             data = self.report(f"{command} {arguments}")
             self.assertEqual(data["saving"]["baseline"]["host_hours"], own["host_hours"])
             self.assertEqual(data["policy"], "ebb")
-            self.assertIn("IdleCount", data["gitlab"]["toml"])
+            self.assertIn("IdleCount", data["gitlab_toml"])
             self.assertNotIn("hush", self.page.read_text())
 
     def test_mistakes_are_refused_and_destroy_nothing(self) -> None:

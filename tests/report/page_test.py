@@ -1,6 +1,6 @@
 """The report in headless Chromium."""
 
-from support import HEADER, HOSTILE, QUICK, InBrowser
+from support import GITLAB, HEADER, HOSTILE, QUICK, InBrowser
 
 VIEW = "(({{min, max}}) => [min, max])(Chart.getChart('{}-chart').scales.x)"
 
@@ -77,7 +77,18 @@ class Page(InBrowser):
         self.assertNotIn("placing jobs", self.browser.text("#cost-table"))
         self.browser.evaluate("document.querySelector('#cost-choice [aria-pressed=false]').click()")
         self.assertIn("placing jobs", self.browser.text("#cost-table"))
+        floor = "Chart.getChart('cost-chart').scales.y.min"
+        self.assertGreater(self.browser.evaluate(floor), 0)
+        self.browser.evaluate("document.querySelector('#cost-choice :last-child').click()")
+        self.assertEqual(self.browser.evaluate(floor), 0)
         self.assert_quiet()
+
+    def test_gitlab_has_its_own_settings_to_paste(self) -> None:
+        self.write("config.toml", GITLAB)
+        self.report("replay jobs.csv --tick 30s --gitlab config.toml")
+        self.open_cleanly()
+        self.assertIn("IdleCount", self.browser.text("#gitlab pre"))
+        self.assertIn("Your set-up, retuned", self.browser.text("#figures"))
 
     def test_one_job_with_no_name_still_makes_a_page(self) -> None:
         self.write("one.csv", HEADER + "1767600000,1767600000,1767600060,,,\n")

@@ -38,11 +38,12 @@ TEST_CASE("the headline gives the cost and the wait together") {
 
 TEST_CASE("money appears only when every host has a price") {
   Saving saving = against_2000(1500, 10s);
-  CHECK(
-      verdict_on(saving).amounts ==
-      "In 10.0 d, it pays for 1,500 CPU-hours against 2,000. The mean wait is 10 s against 10 s.");
+  CHECK(verdict_on(saving).amounts ==
+        "In 10.0 d it pays for 1,500 CPU-hours against 2,000. The mean wait is 10 s against 10 s.");
   saving.priced = true;
-  CHECK(verdict_on(saving).amounts.ends_with("At that rate, 30 days cost 3,000 less."));
+  CHECK(
+      verdict_on(saving).amounts.starts_with("In 10.0 d it pays 3,000 against 4,000, at your "
+                                             "prices. At that rate, 30 days cost 3,000 less."));
 
   Config config = sim::single_pool(cpus(8));
   config.pools.push_back(config.pools.front());
@@ -66,12 +67,18 @@ TEST_CASE("whatever weakens a saving is said, and nothing else") {
     saving.contender = paying(1500, 14s);
     saving.matched = {{10s}, paying(1600, 10s)};
     CHECK_THAT(cautions(saving),
-               StartsWith("The waits are not comparable, so neither are the costs. With "
+               StartsWith("The waits are not comparable: ebb saves by allowing longer ones. With "
                           "--target-wait 10s, ebb would cost 20% less"));
   }
   SECTION("a missed target") {
     saving.target = {5s};
     CHECK_THAT(cautions(saving), StartsWith("The target, a mean wait of 5s, is missed"));
+  }
+  SECTION("better settings for what they have") {
+    saving.retuned = paying(1600, 10s);
+    CHECK(cautions(saving).empty());
+    saving.retuned = paying(1400, 10s);
+    CHECK_THAT(cautions(saving), StartsWith("You could save as much without ebb"));
   }
   SECTION("jobs that are left out") {
     saving.contender.unplaceable = 3;

@@ -18,6 +18,18 @@ START = 1_767_600_000
 # A coarse tick keeps the many replays of a report quick.
 QUICK = "--host-cpus 16 --tick 30s"
 
+GITLAB = """concurrent = 20
+[[runners]]
+name = "docker"
+executor = "docker+machine"
+token = "hush-token"
+[runners.machine]
+IdleCount = 15
+IdleTime = 3600
+MachineName = "ci-%s"
+MachineOptions = ["amazonec2-secret-key=hush-key"]
+"""
+
 
 def history() -> str:
     """Four hours of jobs that each waited 7 s, with a lull in the middle."""

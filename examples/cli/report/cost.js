@@ -15,50 +15,87 @@ function showCost(report) {
     ...new Set(report.curves.filter((c) => c.policy !== "ebb").map((c) => c.placement)),
   ];
 
-  /** @param {string | undefined} placement Of the scheduler, or none to show every curve. */
-  const show = (placement) => {
+  // The scheduler's, or none to show every curve.
+  /** @type {string | undefined} */
+  let placement = report.placement === "spread" ? "spread" : "pack";
+  if (placements.length < 2) placement = undefined;
+  // Tuned policies lie close together, and the baseline may be far from them.
+  let closeUp = report.tuned;
+
+  const show = () => {
     const lines = costLines(report, placement);
-    const chosen = lines.map((line) => line.chosen);
-    const waits = [report.target_s, ...chosen.map((point) => point.wait_s)];
-    Object.assign(chart.options.scales.x, {
-      min: Math.max(Math.min(...waits) / 6, shortestWait * 0.8),
-      max: Math.max(Math.max(...waits) * 2, report.target_s * 6, 1),
-    });
-    chart.options.scales.y.max = 1.4 * Math.max(...chosen.map((p) => p.expense ?? 0)) || 1;
+    const framed = lines.slice(closeUp ? 1 : 0).map((line) => line.chosen);
+    frameCostChart(chart, framed, report.target_s, closeUp);
     chart.data.datasets = lines.flatMap(costDatasets);
     chart.update();
     fill("cost-legend", ...legend(lines));
-    const rows = lines.map(({ label, chosen: point }) => [
-      titled(label, point.settings),
-      duration(point.wait_s),
-      point.expense === null ? "n/a" : expense(point.expense),
+    const rows = lines.map(({ label, chosen }) => [
+      titled(label, chosen.settings),
+      duration(chosen.wait_s),
+      chosen.expense === null ? "n/a" : expense(chosen.expense),
     ]);
     fill(
       "cost-table",
       table(["At the large points", capitalised(report.wait_name), expenseName], rows),
     );
-    buttons.forEach((button, i) => (button.ariaPressed = String(placements[i] === placement)));
+    for (const { button, isOn } of toggles) button.ariaPressed = String(isOn());
   };
 
-  const hasChoice = placements.length > 1;
-  const buttons = (hasChoice ? placements : []).map((placement) =>
-    element("button", { onclick: () => show(placement) }, `Scheduler ${placement}s`),
-  );
-  fill("cost-choice", ...buttons);
-  show(hasChoice ? (report.placement === "spread" ? "spread" : "pack") : undefined);
+  /** @param {string} label @param {() => boolean} isOn @param {() => void} press */
+  const toggle = (label, isOn, press) => {
+    const onclick = () => {
+      press();
+      show();
+    };
+    return { button: element("button", { onclick }, label), isOn };
+  };
+  const toggles = [
+    ...(placement ? placements : []).map((name) =>
+      toggle(
+        `Scheduler ${name}s`,
+        () => placement === name,
+        () => (placement = name),
+      ),
+    ),
+    toggle(
+      "Close up",
+      () => closeUp,
+      () => (closeUp = !closeUp),
+    ),
+  ];
+  fill("cost-choice", ...toggles.map(({ button }) => button));
+  show();
+  fill("cost-note", costNote(report));
+}
+
+/** @param {Chart} chart @param {Point[]} points @param {number} target @param {boolean} closeUp */
+function frameCostChart(chart, points, target, closeUp) {
+  const waits = [target, ...points.map((point) => point.wait_s)];
+  const expenses = points.map((point) => point.expense ?? 0);
+  Object.assign(chart.options.scales.x, {
+    min: Math.max(Math.min(...waits, target / 3) / 2, shortestWait * 0.8),
+    max: Math.max(...waits, target * 3, 0.5) * 2,
+  });
+  Object.assign(chart.options.scales.y, {
+    min: closeUp ? 0.7 * Math.min(...expenses) : 0,
+    max: 1.3 * Math.max(...expenses) || 1,
+  });
+}
+
+/** @param {Report} report */
+function costNote(report) {
   const models = report.tuned
-    ? " The models were tuned in hindsight on these jobs. Small points are other settings that " +
-      "were tried, and lines join the best. ebb was not tuned."
-    : " The models are at their defaults; ebb compare tunes each of them to your target.";
-  fill(
-    "cost-note",
-    "ebb's line runs from a quarter of your target to four times it." +
-      (report.baseline_tried.length > 0
-        ? ` The line by "${baselineName(report)}" joins the best of its other settings.`
-        : "") +
-      (placements.length > 0 ? models : "") +
-      ` Waits under ${duration(shortestWait)} are drawn there, and points far off are left out.`,
-  );
+    ? "The models were tuned in hindsight on these jobs, and ebb was not."
+    : "The models are at their defaults; ebb compare tunes each of them to your target.";
+  const sentences = [
+    "ebb's line runs from a quarter of your target to four times it.",
+    report.curves.some((curve) => curve.policy !== "ebb") && models,
+    (report.tuned || report.baseline_tried.length > 0) &&
+      "Small points are other settings that were tried, and lines join the best.",
+    `Waits under ${duration(shortestWait)} are drawn there.`,
+    "Points far off are left out, as the baseline may be when close up.",
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /** @param {Report} report @param {string | undefined} placement @returns {Line[]} */
@@ -89,10 +126,10 @@ function costLines(report, placement) {
  * @param {Point[]} points
  */
 function frontier(points) {
-  let least = Infinity;
-  return [...points]
-    .sort((a, b) => a.wait_s - b.wait_s)
-    .filter(({ expense }) => expense !== null && expense < least && (least = expense) >= 0);
+  const byWait = [...points].sort((a, b) => a.wait_s - b.wait_s);
+  /** @param {Point} point */
+  const expense = (point) => point.expense ?? Infinity;
+  return byWait.filter((point, i) => byWait.slice(0, i).every((p) => expense(point) < expense(p)));
 }
 
 /** @param {Line} line @returns {ChartDataset[]} */

@@ -82,6 +82,7 @@ interface Report {
     baseline: Figures;
     contender: Figures;
     steered?: Figures;
+    retuned?: Figures;
     matched?: Figures & { target_wait_s: number };
     observed?: Waits;
   };
@@ -95,5 +96,5 @@ interface Report {
   drains: { under_s: number | null; count: number }[];
   overruns: { jobs: number; worst: Overruns[] };
   config: { toml: string; owner_is_ours: boolean; limit_is_ours: boolean };
-  gitlab?: { toml: string; share_saved: number | null; wait_s: number };
+  gitlab_toml?: string;
 }

@@ -75,7 +75,7 @@ function showOverruns({ overruns }) {
 }
 
 /** @param {Report} report */
-function showConfiguration({ config, gitlab, wait_name }) {
+function showConfiguration({ config, gitlab_toml, saving: { retuned }, wait_name }) {
   const notes = [
     "Save this as ebb.toml. Each host type needs the name that your cloud knows it by.",
     config.owner_is_ours && "Choose an owner that no other autoscaler uses.",
@@ -85,17 +85,17 @@ function showConfiguration({ config, gitlab, wait_name }) {
   ];
   fill("config-note", notes.filter(Boolean).join(" "));
   fill("config", snippet(config.toml));
-  if (!gitlab) return;
-  const saved = gitlab.share_saved ?? 0;
+  if (!gitlab_toml || !retuned) return;
+  const saved = retuned.share_saved ?? 0;
   const words =
     `These fixed idle settings were the best tried, in hindsight. They would cost ` +
     `${percent(Math.abs(saved), 0)} ${saved < 0 ? "more" : "less"} than yours, with a ${wait_name} of ` +
-    `${duration(gitlab.wait_s)}. Paste them over your own, and remove any sections for periods.`;
+    `${duration(retuned.wait_s)}. Paste them over your own, and remove any sections for periods.`;
   fill(
     "gitlab",
     element("h3", {}, "Or keep GitLab Runner's autoscaler"),
     element("p", {}, words),
-    snippet(gitlab.toml),
+    snippet(gitlab_toml),
   );
 }
 

@@ -67,9 +67,10 @@ function savingTiles(report) {
 
 /** @param {Report} report */
 function savingTable(report) {
-  const { matched, observed } = report.saving;
+  const { matched, retuned, observed } = report.saving;
   const replays = namedReplays(report);
   if (matched) replays.splice(2, 0, [`ebb, aiming at ${duration(matched.target_wait_s)}`, matched]);
+  if (retuned) replays.splice(1, 0, ["Your set-up, retuned", retuned]);
   /** @param {Waits} of */
   const waits = (of) => [of.mean_wait_s, of.p95_wait_s, of.p99_wait_s].map(duration);
   const rows = replays.map(([name, figures]) => [

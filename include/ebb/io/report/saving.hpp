@@ -66,6 +66,8 @@ struct Saving {
   /// The contender, if the scheduler also took its advice on placement.
   std::optional<sim::Results> steered{};
   std::optional<Matched> matched{};
+  /// The baseline with the best settings that were found for it.
+  std::optional<sim::Results> retuned{};
 
   /// Money where there are prices, and otherwise CPU-hours.
   [[nodiscard]] double expense(const sim::Results& results) const {
@@ -120,6 +122,7 @@ class VerdictWriter {
     state_amounts();
     check_waits();
     check_history();
+    if (saving_.retuned) check_retuning(*saving_.retuned);
     if (saving_.steered) state_placement(*saving_.steered);
     return std::move(verdict_);
   }
@@ -160,22 +163,26 @@ class VerdictWriter {
   void state_amounts() {
     const double before = saving_.expense(saving_.baseline);
     const double after = saving_.expense(saving_.contender);
-    verdict_.amounts = fmt::format(
-        "In {}, it pays {} {}{} against {}. The {} is {} against {}.",
-        describe_seconds(to_seconds(span())), saving_.priced ? "at your prices" : "for",
-        amount(after), saving_.priced ? "" : " CPU-hours", amount(before),
-        wait_name(saving_.target), wait_of(saving_.contender), wait_of(saving_.baseline));
+    std::string& words = verdict_.amounts;
+    words = fmt::format(fmt::runtime(saving_.priced ? "In {} it pays {} against {}, at your prices."
+                                                    : "In {} it pays for {} CPU-hours against {}."),
+                        describe_seconds(to_seconds(span())), amount(after), amount(before));
     // Less than a week says little about a month.
-    if (!saving_.priced || span() < std::chrono::weeks{1}) return;
-    const double periods = to_seconds(std::chrono::days{30}) / to_seconds(span());
-    verdict_.amounts +=
-        fmt::format(" At that rate, 30 days cost {} {}.",
-                    amount(std::abs(before - after) * periods), after < before ? "less" : "more");
+    if (saving_.priced && span() >= std::chrono::weeks{1}) {
+      const double periods = to_seconds(std::chrono::days{30}) / to_seconds(span());
+      words +=
+          fmt::format(" At that rate, 30 days cost {} {}.",
+                      amount(std::abs(before - after) * periods), after < before ? "less" : "more");
+    }
+    words += fmt::format(" The {} is {} against {}.", wait_name(saving_.target),
+                         wait_of(saving_.contender), wait_of(saving_.baseline));
   }
 
   void check_waits() {
-    if (saving_.waits(saving_.contender) != Waits::comparable) {
-      std::string words = "The waits are not comparable, so neither are the costs.";
+    if (const Waits waits = saving_.waits(saving_.contender); waits != Waits::comparable) {
+      std::string words =
+          fmt::format("The waits are not comparable: {} {} ones.", saving_.contender_name,
+                      waits == Waits::longer ? "saves by allowing longer" : "pays for shorter");
       if (const auto& matched = saving_.matched) {
         words +=
             fmt::format(" With --target-wait {}, {} would {} {}, with a {} of {} against {}.",
@@ -207,6 +214,15 @@ class VerdictWriter {
       caution(fmt::format("Jobs that fit no host type are left out: {}.", left_out));
     if (span() < std::chrono::weeks{1})
       caution("The figures cover less than a week, so they may miss your busy or quiet days.");
+  }
+
+  void check_retuning(const sim::Results& retuned) {
+    if (percent_saved(retuned) <= 0 || percent_saved(retuned) < percent_saved(saving_.contender))
+      return;
+    caution(fmt::format(
+        "You could save as much without {}: other idle settings would {} {}, with a {} of {}.",
+        saving_.contender_name, change(retuned), saving_.baseline_name, wait_name(saving_.target),
+        wait_of(retuned)));
   }
 
   void state_placement(const sim::Results& steered) {
