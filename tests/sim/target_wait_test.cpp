@@ -79,6 +79,16 @@ TEST_CASE("with no history it holds little more than the work needs") {
   CHECK(results.waits.percentile(0.8) == 0s);
 }
 
+TEST_CASE("hosts that take one job each are launched ahead, but not beyond a limit on jobs") {
+  Trace trace;
+  for (Duration at{}; at < 12h; at += 5s) add_jobs(trace, at, 10min);
+  sim::Scenario scenario{.config = sim::single_pool(cpus(4), {15s}), .warmup = 6h};
+  scenario.config.pools[0].max_builds = 1;
+  CHECK(replay(trace, scenario, default_contender()).waits.mean_seconds() < 20);
+  scenario.config.max_jobs = 10;
+  CHECK(replay(trace, scenario, default_contender()).peak_hosts <= 20);
+}
+
 TEST_CASE("it lets every host go when the work stops") {
   Trace trace = sim::synthetic_trace({.repositories = 12, .span = days{3}});
   add_jobs(trace, since_epoch(trace, days{6}), 1min);

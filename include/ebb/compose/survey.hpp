@@ -41,6 +41,7 @@ class Surveyor {
                   .hosts = hosts_,
                   .queue = queue_,
                   .announced = announced_,
+                  .job_allowance = job_allowance(fleet, pool),
                   .tally = pool.tally,
                   .arrivals = arrivals_,
                   .last_grown = pool.last_grown,

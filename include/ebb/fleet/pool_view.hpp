@@ -68,6 +68,8 @@ struct PoolView {
   std::span<const Shape> queue{};
   /// Announced work that is due within a boot time.
   std::span<const Shape> announced{};
+  /// How many more jobs the limits on running jobs would let start, those of `queue` included.
+  int job_allowance = unlimited;
   Tally tally{};
   /// Since the last plan, up to `most_arrivals` of them.
   std::span<const Arrival> arrivals{};

@@ -51,6 +51,19 @@ inline void take_host(Fleet& fleet, ManagedHost& host, const SchedulerHost& list
   }
 }
 
+/// The `known` record of a listed job, or a fresh one if that has only an id or is an earlier
+/// run's.
+inline ManagedJob& record_of(Fleet& fleet, const SchedulerJob& listed, ManagedJob* known,
+                             Time since) {
+  if (known && !known->described) {
+    if (known->host) --known->host->builds;
+    fleet.jobs.set_state(*known, JobState::ended, fleet.now());
+  } else if (known && (known->state != JobState::ended || listed.host)) {
+    return *known;
+  }
+  return (listed.host || listed.held ? admit : admit_queued)(fleet, listed.job, since);
+}
+
 /// `job` and `host` are what the listed ids lead to, if anything.
 inline void take_job(Fleet& fleet, const SchedulerJob& listed, ManagedJob* job, ManagedHost* host,
                      const ListingTicket& ticket) {
@@ -62,15 +75,8 @@ inline void take_job(Fleet& fleet, const SchedulerJob& listed, ManagedJob* job, 
   // A job that is listed twice was not known before the first time.
   if (!job) job = fleet.jobs.find(listed.job.id);
   if (job && job->news > ticket.sequence) return;
-  if (job && !job->described) {
-    if (!since) since = job->started_at;
-    if (job->host) --job->host->builds;
-    fleet.jobs.set_state(*std::exchange(job, nullptr), JobState::ended, fleet.now());
-  }
-  if (!job || (job->state == JobState::ended && !listed.host)) {
-    const auto admit_as_listed = listed.host || listed.held ? admit : admit_queued;
-    job = &admit_as_listed(fleet, listed.job, since.value_or(fleet.now()));
-  }
+  if (job && !job->described && !since) since = job->started_at;
+  job = &record_of(fleet, listed, job, since.value_or(fleet.now()));
   // It was waiting a moment ago, which dates its start well enough.
   const bool just_listed = fleet.now() - job->listed_at <= fleet.config.timeouts.listing_expiry;
   if (!since && just_listed && job->state != JobState::running) since = fleet.now();

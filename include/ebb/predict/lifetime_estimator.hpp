@@ -44,7 +44,9 @@ class LifetimeEstimator {
   }
 
   /// The p90 alone. It is empty only until some job has succeeded.
-  [[nodiscard]] std::optional<Duration> estimate(const JobKeys& keys) const { return estimate(recall(keys)); }
+  [[nodiscard]] std::optional<Duration> estimate(const JobKeys& keys) const {
+    return estimate(recall(keys));
+  }
 
   [[nodiscard]] Prediction predict(const JobKeys& keys, Time /*now*/) const {
     const Memories memories = recall(keys);

@@ -7,6 +7,7 @@
 
 #include "ebb/predict/growth_forecast.hpp"
 #include "ebb/size/sizer.hpp"
+#include "ebb/size/turnover.hpp"
 #include "ebb/size/typical_job.hpp"
 #include "ebb/size/wait_steering.hpp"
 
@@ -47,61 +48,29 @@ class TargetWaitSizer {
       seconds_between_plans_.add(std::min(to_seconds(span), 600.0), 1, 1000);
     for (const Arrival& arrival : pool.arrivals) typical_.add(arrival.needs);
     signals_.advance(pool.arrivals, pool.now, pool.wall_time, span);
-    count_room_taken(pool);
+    room_taken_.update(pool);
     steering_.update(pool, span, lead(pool));
-    update(growth_, pool, lead(pool));
+    finishes_ = update(growth_, pool, lead(pool));
     if (!pool.config->standby) return;
     update(growth_over_boot_, pool, tick() + pool.boot_time);
     standby_peak_ /= 1 + to_seconds(span) / to_seconds(std::chrono::hours{6});
   }
 
-  void update(GrowthForecast& forecast, const PoolView& pool, Duration horizon) const {
-    forecast.update({pool.now, room_taken_, finishing(pool, horizon), signals_.within(horizon)},
+  Finishes update(GrowthForecast& forecast, const PoolView& pool, Duration horizon) const {
+    const Finishes finishes = expected_finishes(pool, horizon);
+    forecast.update({pool.now, room_taken_.jobs(), finishes.freeing_room, signals_.within(horizon)},
                     horizon);
-  }
-
-  /// A job that ends on a host which may start no more gives no room back.
-  void count_room_taken(const PoolView& pool) {
-    const int jobs = pool.open.jobs + pool.draining.jobs + total_count(pool.queue);
-    const auto arrivals = static_cast<double>(pool.arrivals.size());
-    const double ended = std::exchange(jobs_, jobs) + arrivals - jobs;
-    room_taken_ += arrivals - ended * share_on_lasting_hosts(pool);
-  }
-
-  [[nodiscard]] static double share_on_lasting_hosts(const PoolView& pool) {
-    if (pool.config->max_builds == unlimited) return 1;
-    double lasting = 0;
-    double all = 0;
-    for (const Host* host : pool.hosts) {
-      all += static_cast<double>(host->jobs.size());
-      if (host->builds_left > 0) lasting += static_cast<double>(host->jobs.size());
-    }
-    return all > 0 ? lasting / all : 1 - 1.0 / pool.config->max_builds;
-  }
-
-  /// The jobs expected to give room back within `horizon`. A large fleet is sampled.
-  [[nodiscard]] static double finishing(const PoolView& pool, Duration horizon) {
-    const int running = pool.open.jobs + pool.draining.jobs;
-    const auto stride = static_cast<std::size_t>(running / 128) + 1;
-    double jobs = 0;
-    std::size_t next = 0;
-    for (const Host* host : pool.hosts) {
-      for (; next < host->jobs.size(); next += stride) {
-        const RunningJob& job = host->jobs[next];
-        if (host->builds_left > 0)
-          jobs += 1 - job.prediction.lifetime.outlasts(horizon, job.elapsed(pool.now));
-      }
-      next -= host->jobs.size();
-    }
-    return std::max(jobs, 0.0) * static_cast<double>(stride);
+    return finishes;
   }
 
   void add_spare_room(const PoolView& pool, Demand& demand) {
     const double per_host = copies_that_fit(demand.piece, pool.host_size, pool.config->max_builds);
     // On a quiet fleet of large hosts, the margin must still be able to ask for one.
     const double least_error = std::max(0.5, std::sqrt(per_host) / 3);
+    // Room is no use to jobs that a limit will not let start.
+    const double usable = pool.job_allowance - total_count(pool.queue) + finishes_.on_worn_hosts;
     const auto growth = [&](const GrowthForecast& forecast, double more_margin) {
-      return forecast.jobs(steering_.margin() + more_margin, least_error);
+      return std::min(forecast.jobs(steering_.margin() + more_margin, least_error), usable);
     };
     const auto whole = [](double amount) {
       return static_cast<int>(std::lround(std::clamp(amount, 0.0, 1e9)));
@@ -131,9 +100,8 @@ class TargetWaitSizer {
   WaitSteering steering_;
   Average seconds_between_plans_;
   Time last_plan_ = never;
-  int jobs_ = 0;
-  /// In jobs. Only its changes mean anything.
-  double room_taken_ = 0;
+  RoomTaken room_taken_;
+  Finishes finishes_;
   double standby_peak_ = 0;
 };
 
