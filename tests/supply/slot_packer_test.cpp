@@ -22,8 +22,8 @@ TEST_CASE("slots go to the fullest storage host, then to unused ones, then to th
 }
 
 TEST_CASE("a slot-blind choice takes the first host with room") {
-  SlotPacker packer{{{1, "a", 4, 4}, {2, "a", 4, 0}, {3, "a", 4, 3}}};
-  CHECK(packer.take_first_slot(anywhere)->id == HostId{2});
+  SlotPacker packer{{{1, "a", 4, 4}, {2, "a", 4, 0}, {3, "a", 4, 3}}, SlotOrder::first_free};
+  CHECK(packer.take_slot(anywhere)->id == HostId{2});
 }
 
 TEST_CASE("the first use of a spare storage host calls for the next") {

@@ -15,7 +15,10 @@ namespace ebb::detail {
 /// Turns purchases into launches, with a storage slot for each host that needs one.
 class Procurement {
  public:
-  explicit Procurement(Guard& guard) : guard_{guard}, fleet_{guard.fleet()} {
+  explicit Procurement(Guard& guard)
+      : guard_{guard},
+        fleet_{guard.fleet()},
+        packer_{{}, fleet_.config.storage.pack_slots ? SlotOrder::fullest : SlotOrder::first_free} {
     if (fleet_.storage) count_slots();
     // A job that limits have starved has the first claim on any room.
     if (const Pool* starved = most_starved(fleet_)) {
@@ -137,12 +140,10 @@ class Procurement {
 
   template <class ComputePrice>
   const StorageHost* take_slot(ComputePrice price_in, const std::optional<Money>& most) {
-    const auto usable = [&](const std::string& zone) {
+    return packer_.take_slot([&](const std::string& zone) {
       const std::optional<Money> price = price_in(zone);
       return price && (!most || *price <= *most);
-    };
-    return fleet_.config.storage.pack_slots ? packer_.take_slot(usable)
-                                            : packer_.take_first_slot(usable);
+    });
   }
 
   bool open_storage(const std::optional<std::size_t>& offer) {

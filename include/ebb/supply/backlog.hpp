@@ -52,8 +52,12 @@ class Backlog {
     load.left = room;
     for (std::size_t i = next_fit(front_, room.free); i < leaves_ && load.left.builds_left > 0;
          i = next_fit(i + 1, load.left.free)) {
-      load.picks.emplace_back(i, load.left.take(shapes_[i]));
-      load.jobs += load.picks.back().second;
+      const auto& [needs, waiting] = shapes_[i];
+      // One is known to fit, which spares the divisions.
+      const int count = waiting == 1 ? 1 : std::min(waiting, load.left.copies_of(needs));
+      load.left = {load.left.free - needs * count, load.left.builds_left - count};
+      load.picks.emplace_back(i, count);
+      load.jobs += count;
     }
     load.needs = room.free - load.left.free;
   }
@@ -73,10 +77,10 @@ class Backlog {
       if (fits(least_[node], free)) {
         if (node >= leaves_) return node - leaves_;
         node *= 2;
-      } else if (std::has_single_bit(++node)) {
-        return leaves_;
       } else {
-        node >>= std::countr_zero(node);
+        // To the widest subtree that starts just after this one. Past the end, that is the root.
+        node = (node + 1) >> std::countr_zero(node + 1);
+        if (node == 1) return leaves_;
       }
     }
   }

@@ -65,12 +65,12 @@ class Shopping {
     ++basket.hosts;
   }
 
-  /// Comparing every offer is the slow part, so the best is bought for up to a sixteenth of the
+  /// Comparing every offer is the slow part, so the best is bought for up to an eighth of the
   /// jobs left, while it goes on filling nearly as well.
   void buy_for_jobs() {
     const Quote best = best_for_jobs();
     if (best.value <= 0) return backlog_.drop_front();
-    const std::int64_t until = backlog_.jobs() - backlog_.jobs() / 16;
+    const std::int64_t until = backlog_.jobs() - backlog_.jobs() / 8;
     for (Quote next = quote_for_jobs(best.offer); next.value >= best.value * 0.9;
          next = quote_for_jobs(best.offer)) {
       add(basket_, next);

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -25,26 +27,44 @@ struct StorageHost {
   [[nodiscard]] int free() const { return slots - taken; }
 };
 
+enum class SlotOrder : std::uint8_t {
+  /// A part-used host before an unused one, and the nearest to full of those.
+  fullest,
+  /// The first host with room, to compare against.
+  first_free,
+};
+
 /// Hands out storage slots so that as few storage hosts as possible are part-used.
 class SlotPacker {
  public:
-  explicit SlotPacker(std::vector<StorageHost> hosts = {}) : hosts_{std::move(hosts)} {}
-
-  void add(StorageHost host) { hosts_.push_back(std::move(host)); }
-
-  /// Takes a slot in a zone that is `usable`: on a part-used host before an unused one, and on the
-  /// nearest to full of those. Null if there is none. The result is valid until the next `add`.
-  template <std::predicate<const std::string&> Usable>
-  const StorageHost* take_slot(Usable usable) {
-    return take_least(usable, [](const StorageHost& host) {
-      return std::tuple{!host.id, host.taken == 0, host.free()};
-    });
+  explicit SlotPacker(std::vector<StorageHost> hosts = {}, SlotOrder order = SlotOrder::fullest)
+      : hosts_{std::move(hosts)}, order_{order} {
+    for (std::size_t i = 0; i < hosts_.size(); ++i) line_up(i);
   }
 
-  /// The same with no regard to how full hosts are, to compare against.
+  void add(StorageHost host) {
+    hosts_.push_back(std::move(host));
+    line_up(hosts_.size() - 1);
+  }
+
+  /// Takes a slot in a zone that is `usable`, and gives null if there is none. Ties go to the host
+  /// that was added first. The result is valid until the next `add`.
   template <std::predicate<const std::string&> Usable>
-  const StorageHost* take_first_slot(Usable usable) {
-    return take_least(usable, [](const StorageHost& host) { return !host.id; });
+  const StorageHost* take_slot(Usable usable) {
+    std::vector<Turn>* best = nullptr;
+    for (auto& [zone, line] : lines_) {
+      if (!line.empty() && (!best || line.front() < best->front()) && usable(zone)) best = &line;
+    }
+    if (!best) return nullptr;
+    const std::size_t position = best->front().position;
+    ++hosts_[position].taken;
+    // A host only moves forward as it fills, so it stays on top until it is full.
+    best->front() = turn_of(position);
+    if (hosts_[position].free() == 0) {
+      std::ranges::pop_heap(*best, std::greater{});
+      best->pop_back();
+    }
+    return &hosts_[position];
   }
 
   [[nodiscard]] int free_slots() const {
@@ -91,19 +111,33 @@ class SlotPacker {
   }
 
  private:
-  /// Ties go to the host that was added first.
-  template <class Usable, class Order>
-  const StorageHost* take_least(Usable usable, Order order) {
-    StorageHost* best = nullptr;
-    for (StorageHost& host : hosts_) {
-      if (host.free() > 0 && (!best || order(host) < order(*best)) && usable(host.zone))
-        best = &host;
-    }
-    if (best) ++best->taken;
-    return best;
+  /// The least is filled first.
+  struct Turn {
+    bool unanswered = false;
+    bool unused = false;
+    int free = 0;
+    std::size_t position = 0;
+
+    friend auto operator<=>(const Turn&, const Turn&) = default;
+  };
+
+  [[nodiscard]] Turn turn_of(std::size_t position) const {
+    const StorageHost& host = hosts_[position];
+    if (order_ == SlotOrder::first_free) return {.unanswered = !host.id, .position = position};
+    return {!host.id, host.taken == 0, host.free(), position};
+  }
+
+  void line_up(std::size_t position) {
+    if (hosts_[position].free() <= 0) return;
+    std::vector<Turn>& line = lines_[hosts_[position].zone];
+    line.push_back(turn_of(position));
+    std::ranges::push_heap(line, std::greater{});
   }
 
   std::vector<StorageHost> hosts_;
+  SlotOrder order_;
+  /// For each zone, a heap of the hosts with a free slot.
+  std::map<std::string, std::vector<Turn>> lines_;
 };
 
 }  // namespace ebb
