@@ -50,7 +50,7 @@ struct RecentOnly {
 
   double operator()(const Run& run) {
     RecentRuns& runs = history.touch(run.keys.exact);
-    runs.add(static_cast<float>(to_seconds(run.duration)));
+    runs.add(run.duration);
     return runs.exceeded_by(0.1F);
   }
 };

@@ -25,11 +25,25 @@ function(ebb_add_tests name)
   ebb_add_program(test_${name} SOURCES ${sources} LINK ebb_test_support ${arg_LINK})
   target_compile_options(test_${name} PRIVATE -O0)
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON)
+  if(TARGET ebb)
+    target_compile_definitions(test_${name} PRIVATE EBB_COMMAND="$<TARGET_FILE:ebb>")
+  endif()
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
-ebb_add_tests(parts FOLDERS model predict fleet size place drain supply autoscaler LINK ebb::ebb)
+# There are few programs, since most of the time to compile one goes on the library.
+ebb_add_tests(parts FOLDERS model predict size place drain supply autoscaler LINK ebb::ebb)
+if(TARGET ebb::io)
+  ebb_add_tests(sim FOLDERS control sim compare LINK ebb::sim ebb::io)
+  # These replay days of work.
+  target_compile_options(test_sim PRIVATE -O1)
+  if(TARGET ebb::adapters)
+    ebb_add_tests(io FOLDERS trace operate gitlab report adapters LINK ebb::adapters)
+  else()
+    ebb_add_tests(io FOLDERS trace operate gitlab report LINK ebb::io)
+  endif()
+endif()
 
 add_test(NAME wrong_policies COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only
          -I${PROJECT_SOURCE_DIR}/include -idirafter ${EBB_XXHASH_INCLUDE_DIR}

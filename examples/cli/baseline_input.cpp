@@ -34,9 +34,8 @@ Baseline fixed_baseline(int hosts, const AnyPlacer& placer, sim::Scenario scenar
     pool.min_hosts = pool.max_hosts = hosts;
     pool.min_hosts_at = nullptr;
   }
-  std::string description =
-      fmt::format("a fixed fleet of {} host{}{}", hosts, hosts == 1 ? "" : "s",
-                  scenario.config.pools.size() > 1 ? " in each pool" : "");
+  std::string description = fmt::format("a fixed fleet of {}{}", io::counted(hosts, "host"),
+                                        scenario.config.pools.size() > 1 ? " in each pool" : "");
   return {std::move(description), keeping_spare(0, {}, placer).contender, std::move(scenario)};
 }
 

@@ -53,9 +53,7 @@ class ComparisonText {
   explicit ComparisonText(const sim::Comparison& comparison)
       : comparison_{comparison},
         priced_{comparison.standings.front().untuned.point.cost > 0},
-        wait_name_{comparison.target.percentile
-                       ? fmt::format("p{:g} wait", *comparison.target.percentile * 100)
-                       : "mean wait"} {}
+        wait_name_{io::wait_name(comparison.target)} {}
 
   [[nodiscard]] std::string write() && {
     const sim::Results& any = comparison_.standings.front().untuned.results;

@@ -9,15 +9,12 @@
 #include "comparison_output.hpp"
 #include "ebb/format.hpp"
 #include "ebb/io/gitlab/write_settings.hpp"
+#include "ebb/io/units.hpp"
 #include "progress.hpp"
 #include "results_output.hpp"
 
 namespace ebb::cli {
 namespace {
-
-std::string name_of_wait(const WaitTarget& target) {
-  return target.percentile ? fmt::format("p{:g} wait", *target.percentile * 100) : "mean wait";
-}
 
 std::string savings_table(const io::gitlab::Savings& savings) {
   const bool priced = savings.own.point.cost > 0;
@@ -32,7 +29,7 @@ std::string savings_table(const io::gitlab::Savings& savings) {
                 describe_seconds(trial.point.wait_seconds),
                 describe_seconds(to_seconds(trial.results.waits.percentile(0.99))));
   };
-  return line("", "waste", priced ? "cost" : "host-hours", "saving", name_of_wait(savings.target),
+  return line("", "waste", priced ? "cost" : "host-hours", "saving", io::wait_name(savings.target),
               "p99 wait") +
          row("your settings", savings.own) + row("best fixed settings", savings.fixed.best) +
          row("ebb's default", savings.ebb);
@@ -79,7 +76,7 @@ std::string summarise(const io::gitlab::Savings& savings) {
       "Within the limits of {}, at a target {} of {}\n{}{}\n"
       "The fixed settings are the best of {} tried in hindsight on these jobs; ebb was not tuned.\n"
       "Paste them over your idle settings, and remove any sections for periods:\n\n{}",
-      savings.fixed_file.source, name_of_wait(savings.target),
+      savings.fixed_file.source, io::wait_name(savings.target),
       describe_seconds(to_seconds(savings.target.wait)), savings_table(savings),
       savings_caveats(savings), savings.fixed.points.size(), to_toml(savings.fixed_file));
 }

@@ -38,7 +38,7 @@ class ReportData {
               {"from", seconds_of(saving_.contender.from)},
               {"until", seconds_of(saving_.contender.until)},
               {"target_s", to_seconds(saving_.target.wait)},
-              {"wait_name", io::report::wait_name(saving_.target)},
+              {"wait_name", io::wait_name(saving_.target)},
               {"headline", verdict.headline},
               {"amounts", verdict.amounts},
               {"cautions", verdict.cautions},
@@ -198,7 +198,7 @@ nlohmann::ordered_json saving_json(const io::report::Saving& saving) {
     nlohmann::ordered_json json{{"share_saved", or_null(saving.share_saved(results))},
                                 {"waits", io::name_of(saving.waits(results))},
                                 {"wait_s", saving.wait(results)},
-                                {"paid_cpu_hours", results.hours.used + results.hours.idle()}};
+                                {"paid_cpu_hours", results.hours.paid()}};
     json.update(cli::to_json(results));
     if (!saving.priced) json["cost"] = nullptr;
     return json;

@@ -205,34 +205,34 @@ TEST_CASE("each order names one instance, and one that EC2 cannot find is not go
 }
 
 TEST_CASE("a credential process is run again only when its keys near their expiry") {
-  const Scratch folder;
-  folder.script("keys", "echo >>runs; cat keys.json");
-  const auto issue = [&folder](const std::string& id, Duration life) {
-    folder.write("keys.json",
-                 nlohmann::json{{"AccessKeyId", id},
-                                {"SecretAccessKey", "hunter2"},
-                                {"Expiration", io::format_time(adapters::wall_clock() + life)}}
-                     .dump());
+  const Scratch scratch;
+  scratch.script("keys", "echo >>runs; cat keys.json");
+  const auto issue = [&scratch](const std::string& id, Duration life) {
+    scratch.write("keys.json",
+                  nlohmann::json{{"AccessKeyId", id},
+                                 {"SecretAccessKey", "hunter2"},
+                                 {"Expiration", io::format_time(adapters::wall_clock() + life)}}
+                      .dump());
   };
   LoopbackServer server{page("")};
   Ec2Cloud cloud{{.region = "eu-west-1",
                   .endpoint = server.url(),
-                  .credential_process = {folder.path() / "keys"}}};
+                  .credential_process = {scratch.folder / "keys"}}};
   const auto signed_by = [&](const std::string& id) {
     return cloud.list("ci").coverage == Coverage::complete &&
            server.requests().back().head.find("Credential=" + id) != std::string::npos;
   };
-  folder.write("keys.json", R"({"SecretAccessKey": hunter2})");
+  scratch.write("keys.json", R"({"SecretAccessKey": hunter2})");
   CHECK(cloud.list("ci").coverage == Coverage::failed);
   CHECK_THAT(cloud.problem(), mentions("did not print credentials") && !mentions("hunter2"));
   issue("FIRST", 4min);
   CHECK(signed_by("FIRST"));
-  folder.write("keys.json", "");
+  scratch.write("keys.json", "");
   CHECK(signed_by("FIRST"));
   issue("SECOND", 1h);
   CHECK(signed_by("SECOND"));
   CHECK(signed_by("SECOND"));
-  CHECK(folder.read("runs").size() == 4);
+  CHECK(scratch.read("runs").size() == 4);
 }
 
 TEST_CASE("EC2's settings fall back on the AWS variables, and on nothing else") {

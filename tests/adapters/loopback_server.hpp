@@ -15,7 +15,7 @@
 #include <utility>
 #include <vector>
 
-#include "adapters/scratch.hpp"
+#include "adapters/support.hpp"
 #include "ebb/io/ascii.hpp"
 
 namespace ebb::test {

@@ -1,6 +1,6 @@
 #include "ebb/adapters/process.hpp"
 
-#include "adapters/scratch.hpp"
+#include "adapters/support.hpp"
 #include "ebb/adapters/redaction.hpp"
 #include "support/catch.hpp"
 
@@ -33,12 +33,12 @@ TEST_CASE("a program's failure is described without its arguments") {
 }
 
 TEST_CASE("at its time limit a program is killed with its children") {
-  const Scratch folder;
-  folder.script("slow", "exec 9>lock; flock 9; sleep 600 & sleep 600");
-  const auto result = run({{folder.path() / "slow"}, 300ms});
+  const Scratch scratch;
+  scratch.script("slow", "exec 9>lock; flock 9; sleep 600 & sleep 600");
+  const auto result = run({{scratch.folder / "slow"}, 300ms});
   CHECK(result.status == ProcessResult::Status::failed);
   CHECK_THAT(result.problem, mentions("time limit of 0.3 s"));
-  CHECK(run({{"flock", "-w", "20", folder.path() / "lock", "true"}}).succeeded());
+  CHECK(run({{"flock", "-w", "20", scratch.folder / "lock", "true"}}).succeeded());
 }
 
 TEST_CASE("a host that a program starts outlives the call, though it holds the output open") {

@@ -1,6 +1,6 @@
 #include "ebb/adapters/program.hpp"
 
-#include "adapters/scratch.hpp"
+#include "adapters/support.hpp"
 #include "support/catch.hpp"
 
 namespace ebb::test::program {
@@ -10,13 +10,13 @@ using Status = Outcome::Status;
 
 /// Notes its arguments and input, and prints the reply that it was given.
 struct FakeProgram {
-  FakeProgram() { folder.script("program", R"(echo "$@" >arguments; cat >request; cat reply)"); }
+  FakeProgram() { scratch.script("program", R"(echo "$@" >arguments; cat >request; cat reply)"); }
 
-  [[nodiscard]] adapters::Command command() const { return {{folder.path() / "program", "--x"}}; }
-  void will_reply(const std::string& text) const { folder.write("reply", text); }
-  [[nodiscard]] io::Json request() const { return io::Json::parse(folder.read("request")); }
+  [[nodiscard]] adapters::Command command() const { return {{scratch.folder / "program", "--x"}}; }
+  void will_reply(const std::string& text) const { scratch.write("reply", text); }
+  [[nodiscard]] io::Json request() const { return io::Json::parse(scratch.read("request")); }
 
-  Scratch folder;
+  Scratch scratch;
 };
 
 Launch secret_launch() {
@@ -32,19 +32,19 @@ TEST_CASE("a cloud program gets its verb as an argument and the launch as its in
   CHECK(outcome.hosts == std::vector<HostId>{"a"});
   CHECK(outcome.scope == Scope::zone);
   CHECK(outcome.message == "*******?");
-  CHECK(program.folder.read("arguments") == "--x launch\n");
+  CHECK(program.scratch.read("arguments") == "--x launch\n");
   CHECK(program.request()["options"]["key"] == "hunter2");
 
   CHECK(cloud.terminate("$(reboot)").status == Status::done);
-  CHECK(program.folder.read("arguments") == "--x terminate\n");
+  CHECK(program.scratch.read("arguments") == "--x terminate\n");
   CHECK(program.request()["host"] == "$(reboot)");
 }
 
 TEST_CASE("a program that ran and gave no clear answer has done something unknown") {
   const FakeProgram program;
-  program.folder.script("program", GENERATE("true", R"(echo '{"status": "done"}'; exit 1)",
-                                            R"(echo '{"status": "hunter2"}')", "echo hunter2",
-                                            "cat", R"(echo '{"status": "done"} {')"));
+  program.scratch.script("program", GENERATE("true", R"(echo '{"status": "done"}'; exit 1)",
+                                             R"(echo '{"status": "hunter2"}')", "echo hunter2",
+                                             "cat", R"(echo '{"status": "done"} {')"));
   const Outcome outcome = adapters::ProgramCloud{program.command()}.launch(secret_launch());
   CHECK(outcome.status == Status::unknown);
   CHECK_THAT(outcome.message, !mentions("hunter"));

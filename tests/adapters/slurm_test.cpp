@@ -116,7 +116,7 @@ TEST_CASE("a Slurm command that fails or breaks off fails the listing") {
   auto scheduler = slurm.scheduler();
   slurm.show_jobs(Row{}.text() + "2@@0@@RUNN");
   CHECK(scheduler.list().coverage == Coverage::failed);
-  slurm.folder.script("sinfo", "echo Unable to contact slurm controller >&2; exit 1");
+  slurm.scratch.script("sinfo", "echo Unable to contact slurm controller >&2; exit 1");
   CHECK(scheduler.list().coverage == Coverage::failed);
   CHECK_THAT(scheduler.problem(), mentions("sinfo exited with 1: Unable to contact"));
 }
@@ -138,7 +138,7 @@ TEST_CASE("ebb drains and undrains only the node that the host has now") {
         "update NodeName=n1 State=DRAIN Reason=ebb is scaling down\n"
         "update NodeName=n1 State=UNDRAIN\n");
 
-  slurm.folder.script("scontrol", "exit 1");
+  slurm.scratch.script("scontrol", "exit 1");
   CHECK(scheduler.cordon("i-2").status == Status::unknown);
 }
 
@@ -192,7 +192,7 @@ TEST_CASE("a Slurm job has the same keys and runtime live as when imported from 
   const FakeSlurm slurm;
   auto scheduler = slurm.scheduler();
   CHECK(scheduler.poll().empty());
-  std::filesystem::copy(data / "squeue.txt", slurm.folder.path(),
+  std::filesystem::copy(data / "squeue.txt", slurm.scratch.folder,
                         std::filesystem::copy_options::overwrite_existing);
   std::map<JobId, std::pair<JobKeys, Time>> started;
   std::vector<std::pair<JobKeys, Duration>> live;

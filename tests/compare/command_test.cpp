@@ -6,7 +6,7 @@
 
 #include "support/shell.hpp"
 
-namespace ebb::test::command_test {
+namespace ebb::test::compare_command {
 
 /// Three hours of uneven bursts, on two architectures.
 struct User : Shell {
@@ -94,6 +94,6 @@ host_types = [{ name = "disk", slots = 4, hourly_price = 0.5, zones = ["a"] }]
   }
 }
 
-}  // namespace ebb::test::command_test
+}  // namespace ebb::test::compare_command
 
 #endif

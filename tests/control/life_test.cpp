@@ -15,7 +15,7 @@ Config with_standby() {
 }
 
 auto open_hosts(const Rig& rig) {
-  return std::ranges::count_if(rig.world.living, &Machine::is_open);
+  return std::ranges::count_if(rig.world.living, &sim::faults::Machine::is_open);
 }
 
 TEST_CASE("a pool grows from zero and goes back to it") {

@@ -60,7 +60,7 @@ class Rig : public Stage {
     REQUIRE(waiting() == 0);
   }
 
-  [[nodiscard]] Machine& host(int id) { return *world.find(id); }
+  [[nodiscard]] sim::faults::Machine& host(int id) { return *world.find(id); }
   [[nodiscard]] Weather& weather() { return world.weather; }
   [[nodiscard]] auto alive() const { return std::ssize(world.living); }
   [[nodiscard]] auto launched() const { return std::ssize(world.machines); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -62,10 +63,11 @@ class ReferenceRunner {
   }
 
   bool start(const TraceJob& job, Time now) {
-    const auto newest = std::find_if(machines_.rbegin(), machines_.rend(), [&](const Timed& each) {
-      return each.state == State::idle &&
-             (rules_.max_builds <= 0 || each.builds < rules_.max_builds);
-    });
+    const auto newest =
+        std::ranges::find_if(std::views::reverse(machines_), [&](const Timed& each) {
+          return each.state == State::idle &&
+                 (rules_.max_builds <= 0 || each.builds < rules_.max_builds);
+        });
     if (newest == machines_.rend()) return false;
     *newest = {State::used, now + job.duration(), newest->builds + 1};
     return true;

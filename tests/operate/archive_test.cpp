@@ -89,7 +89,7 @@ TEST_CASE("a history that was loaded evicts as the saved one would") {
   LastRun smaller{History<Duration>{1}};
   REQUIRE(restore_part(save_part(saved), smaller));
   smaller.record({keys_of(8), 3min});
-  CHECK(smaller.history.entries().size() == 1);
+  CHECK(smaller.history.size() == 1);
   CHECK(smaller.predict(keys_of(8), noon).estimate == 3min);
 }
 

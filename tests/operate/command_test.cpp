@@ -5,7 +5,7 @@
 #include "ebb/io/json/write.hpp"
 #include "support.hpp"
 
-namespace ebb::test::command {
+namespace ebb::test::operate_command {
 
 struct Operator : Shell {
   Operator() {
@@ -109,6 +109,6 @@ TEST_CASE_METHOD(Operator, "plan says what is wrong with its input") {
   CHECK(ran.out.empty());
 }
 
-}  // namespace ebb::test::command
+}  // namespace ebb::test::operate_command
 
 #endif

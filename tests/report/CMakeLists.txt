@@ -1,4 +1,3 @@
-ebb_add_tests(report LINK ebb::io)
 if(NOT TARGET ebb)
   return()
 endif()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -20,9 +21,7 @@ class Audit {
       : standby_cost_{standby_cost} {
     const std::vector<Line> lines = parse(log);
     from_ = lines.front().time + warmup_seconds;
-    until_ = std::find_if(lines.rbegin(), lines.rend(), [](const Line& line) {
-               return line.event == "queue";
-             })->time;
+    until_ = std::ranges::find(std::views::reverse(lines), "queue", &Line::event)->time;
     for (const Line& line : lines) {
       if (!take(line)) FAIL("impossible " << line.event << " at " << line.time);
     }

@@ -6,7 +6,7 @@
 #include "support/shared.hpp"
 #include "support/shell.hpp"
 
-namespace ebb::test::command_test {
+namespace ebb::test::sim_command {
 
 const std::string jobs =
     "queued_at,started_at,finished_at,repo,job_name,conclusion\n"
@@ -93,6 +93,6 @@ TEST_CASE("on a real trace, Depot's figures follow from its event log, and p90 b
         0.6 * json_of(shell, line + " --drain-by utilisation")["drain_waste"].get<double>());
 }
 
-}  // namespace ebb::test::command_test
+}  // namespace ebb::test::sim_command
 
 #endif

@@ -128,8 +128,7 @@ TEST_CASE("what lies after an instant changes no decision before it") {
   Trace changed = trace;
   std::erase_if(changed.jobs, [instant](const TraceJob& job) { return job.queued_at >= instant; });
   int unfinished = 0;
-  for (std::size_t i = 0; i < changed.jobs.size(); ++i) {
-    TraceJob& job = changed.jobs[i];
+  for (TraceJob& job : changed.jobs) {
     if (job.queued_at + job.duration() < instant) continue;
     job.finished_at += 3h;
     job.conclusion = Conclusion::cancelled;

@@ -3,7 +3,7 @@
 #include "reading.hpp"
 #include "support/shell.hpp"
 
-namespace ebb::test::command {
+namespace ebb::test::trace_command {
 
 const std::string header = "queued_at,started_at,finished_at,job_name,labels\n";
 const std::string jobs = header + "10,20,30,unit,large\n40,50,60,lint,small\n70,,,never,\n";
@@ -85,6 +85,6 @@ TEST_CASE_METHOD(WithJobs, "a pipe that closes early ends the command quietly") 
   CHECK(outcome.err.empty());
 }
 
-}  // namespace ebb::test::command
+}  // namespace ebb::test::trace_command
 
 #endif

@@ -110,9 +110,9 @@ class Procurement {
         storage ? price_in(fleet_.storage->offers[*storage].offering.zone) : std::nullopt;
     const StorageHost* slot = take_slot(price_in, usual);
     if (!slot) {
+      const bool must_wait = settings.wait_for_zone && packer_.free_slots() > 0;
       // Storage must not take the room of the hosts that it is opened for.
-      const bool may_open = guard_.room(pool).cluster - promised_ >= 2 &&
-                            !(settings.wait_for_zone && packer_.free_slots() > 0);
+      const bool may_open = !must_wait && guard_.room(pool).cluster - promised_ >= 2;
       const bool opened = may_open && open_storage(storage);
       // With no storage to be had in its one zone, even a slot-blind launch goes elsewhere.
       if (!opened) only_zone = nullptr;

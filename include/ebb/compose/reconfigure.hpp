@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -12,15 +10,6 @@
 /// New settings for a running fleet. Those that say what hosts are, or where jobs go, are fixed.
 namespace ebb::detail {
 
-[[nodiscard]] inline bool same_types(const std::vector<HostType>& a,
-                                     const std::vector<HostType>& b) {
-  const auto fields = [](const HostType& type) {
-    return std::tie(type.name, type.capacity, type.hourly_price, type.architecture, type.zones,
-                    type.market, type.slots);
-  };
-  return std::ranges::equal(a, b, {}, fields, fields);
-}
-
 [[nodiscard]] inline Problems objections_to(const Config& config, const Fleet& fleet) {
   constexpr const char* fixed = "cannot change without a restart";
   Problems problems = validate(config);
@@ -29,8 +18,8 @@ namespace ebb::detail {
   check.expect(config.owner == fleet.config.owner, "owner", fixed);
   check.expect(config.pools.size() == pools, "pools",
                "cannot be added or removed without a restart");
-  check.expect(same_types(config.storage.host_types, fleet.config.storage.host_types),
-               "storage.host_types", fixed);
+  check.expect(config.storage.host_types == fleet.config.storage.host_types, "storage.host_types",
+               fixed);
   check.expect(config.storage.pack_slots == fleet.config.storage.pack_slots, "storage.pack_slots",
                fixed);
   for (std::size_t i = 0; i < pools && config.pools.size() == pools; ++i) {
@@ -38,7 +27,7 @@ namespace ebb::detail {
     const PoolConfig& pool = config.pools[i];
     const Checklist table = check.within("pools", i);
     table.expect(pool.name == was.name, "name", fixed);
-    table.expect(same_types(pool.host_types, was.host_types), "host_types", fixed);
+    table.expect(pool.host_types == was.host_types, "host_types", fixed);
     table.expect(pool.labels == was.labels, "labels", fixed);
     table.expect(pool.can_reopen == was.can_reopen, "can_reopen", fixed);
     table.expect(pool.needs_storage == was.needs_storage, "needs_storage", fixed);

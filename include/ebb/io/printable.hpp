@@ -19,7 +19,6 @@ namespace ebb::io {
   for (std::size_t next = 0; next < text.size();) {
     const std::size_t start = next;
     UChar32 character = 0;
-    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the macro is ICU's.
     U8_NEXT(bytes, next, text.size(), character);
     const bool harmless = character >= 0 && u_charType(character) != U_CONTROL_CHAR &&
                           u_hasBinaryProperty(character, UCHAR_BIDI_CONTROL) == 0;

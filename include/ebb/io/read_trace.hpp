@@ -4,16 +4,15 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <istream>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
+#include "ebb/io/open_file.hpp"
 #include "ebb/io/trace/json_reader.hpp"
 #include "ebb/io/trace/table_reader.hpp"
 #include "ebb/io/trace/trace_builder.hpp"
@@ -52,7 +51,8 @@ class TraceReader {
         read_file(path);
       }
     } catch (const std::filesystem::filesystem_error& error) {
-      refuse(error.path1().empty() ? path : error.path1(), error.code());
+      const std::filesystem::path& culprit = error.path1().empty() ? path : error.path1();
+      throw InputError{printable(culprit.string() + ": " + error.code().message())};
     }
   }
 
@@ -60,10 +60,6 @@ class TraceReader {
   [[nodiscard]] ReadResult finish() && { return std::move(builder_).finish(); }
 
  private:
-  [[noreturn]] static void refuse(const std::filesystem::path& path, std::error_code why) {
-    throw InputError{fmt::format("{}: {}", printable(path.string()), why.message())};
-  }
-
   static bool is_export(const std::filesystem::path& file) {
     static constexpr auto extensions = std::to_array<std::string_view>(
         {".csv", ".tsv", ".psv", ".txt", ".json", ".jsonl", ".ndjson", ".gz"});
@@ -73,8 +69,7 @@ class TraceReader {
   }
 
   void read_file(const std::filesystem::path& path) {
-    std::ifstream file{path, std::ios::binary};
-    if (!file) refuse(path, {errno, std::generic_category()});
+    std::ifstream file = open_file(path);
     read(file, path.string());
   }
 

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -165,6 +166,16 @@ inline constexpr auto size_units = std::to_array<Unit>({{"TiB", 1 << 20},
 [[nodiscard]] inline std::string format_wait_target(const WaitTarget& target) {
   const std::string wait = format_duration(target.wait);
   return target.percentile ? fmt::format("p{:.10g}={}", *target.percentile * 100, wait) : wait;
+}
+
+/// Such as "mean wait" or "p95 wait".
+[[nodiscard]] inline std::string wait_name(const WaitTarget& target) {
+  return target.percentile ? fmt::format("p{:g} wait", *target.percentile * 100) : "mean wait";
+}
+
+/// Such as "1 job" or "2 jobs".
+[[nodiscard]] std::string counted(std::integral auto count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace ebb::io

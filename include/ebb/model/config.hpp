@@ -27,6 +27,8 @@ struct HostType {
   Market market = Market::on_demand;
   /// For a storage type, the compute hosts that it serves.
   int slots = 0;
+
+  friend bool operator==(const HostType&, const HostType&) = default;
 };
 
 /// The wait that users accept: the mean or, say, `{60s, 0.95}` for the 95th percentile.

@@ -30,12 +30,14 @@ class ByLifetime {
       // Room that the job keeps open for longer pays for part of the host, if others want it.
       if_shared[i] = Outlook::spans[i] * 2 * running[i] * scarce[i];
     }
+    // Of hosts that are nearly alike the tighter wins, which keeps large rooms for large jobs.
+    const float for_loose_fit = 0.02F * Outlook::dot(Outlook::spans, running);
     return cheapest_host(hosts, job, [&](const Host& host) {
       const Curve& empty = host.outlook(now).all_done;
       const auto free = static_cast<float>(1 - utilisation(host.used + job.needs, host.capacity));
       const float storage = host.neighbours.empty() ? 0 : storage_cost(host, running, now);
-      return std::pair{
-          storage + Outlook::dot(empty, if_empty) - free * Outlook::dot(empty, if_shared), free};
+      const float seconds = storage + Outlook::dot(empty, if_empty) + free * for_loose_fit;
+      return std::pair{seconds - free * Outlook::dot(empty, if_shared), free};
     });
   }
 

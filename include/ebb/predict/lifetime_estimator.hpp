@@ -29,12 +29,11 @@ class LifetimeEstimator {
   void record(const Run& run) {
     if (run.duration <= Duration::zero()) return;
     const bool succeeded = run.conclusion == Conclusion::success;
-    const auto seconds = static_cast<float>(to_seconds(run.duration));
     const std::size_t bin = Lifetime::bin_of(run.duration);
     if (succeeded) calibrate(recall(run.keys), run.duration);
     const auto learn = [&](Memory& memory, std::uint8_t runs_remembered) {
       memory.hazards.record(bin, runs_remembered);
-      if (succeeded) memory.successes.add(seconds);
+      if (succeeded) memory.successes.add(run.duration);
     };
     learn(everything_, 250);
     for (const Level& level : levels) {
@@ -58,7 +57,7 @@ class LifetimeEstimator {
     return {estimate(memories), Lifetime::from_hazards(hazards)};
   }
 
-  [[nodiscard]] std::size_t keys() const { return history_.entries().size(); }
+  [[nodiscard]] std::size_t keys() const { return history_.size(); }
 
   template <class Archive>
   void archive(Archive& archive) {

@@ -75,7 +75,7 @@ class PercentileEstimator {
     return Prediction::from(estimate(keys.exact, now));
   }
 
-  [[nodiscard]] std::size_t identities() const { return history_.entries().size(); }
+  [[nodiscard]] std::size_t identities() const { return history_.size(); }
 
   /// What is saved across restarts.
   template <class Archive>

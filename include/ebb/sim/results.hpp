@@ -72,6 +72,7 @@ struct Usage {
   double cost = 0;
 
   [[nodiscard]] double idle() const { return booting + empty + part_used + draining + standby; }
+  [[nodiscard]] double paid() const { return used + idle(); }
 
   void add(const Usage& other, double times) {
     for (const auto part :

@@ -13,7 +13,7 @@
 namespace ebb::detail {
 
 /// The jobs that one new host would take.
-struct Load {
+struct Filling {
   /// Positions in the backlog, and how many of each.
   std::vector<std::pair<std::size_t, int>> picks{};
   std::int64_t jobs = 0;
@@ -46,24 +46,24 @@ class Backlog {
   void drop_front() { remove(front_, shapes_[front_].count); }
 
   /// Fills `room` with the jobs that fit, in their order. They stay in the backlog.
-  void fill(const Room& room, Load& load) const {
-    load.picks.clear();
-    load.jobs = 0;
-    load.left = room;
-    for (std::size_t i = next_fit(front_, room.free); i < leaves_ && load.left.builds_left > 0;
-         i = next_fit(i + 1, load.left.free)) {
+  void fill(const Room& room, Filling& filling) const {
+    filling.picks.clear();
+    filling.jobs = 0;
+    filling.left = room;
+    for (std::size_t i = next_fit(front_, room.free); i < leaves_ && filling.left.builds_left > 0;
+         i = next_fit(i + 1, filling.left.free)) {
       const auto& [needs, waiting] = shapes_[i];
       // One is known to fit, which spares the divisions.
-      const int count = waiting == 1 ? 1 : std::min(waiting, load.left.copies_of(needs));
-      load.left = {load.left.free - needs * count, load.left.builds_left - count};
-      load.picks.emplace_back(i, count);
-      load.jobs += count;
+      const int count = waiting == 1 ? 1 : std::min(waiting, filling.left.copies_of(needs));
+      filling.left = {filling.left.free - needs * count, filling.left.builds_left - count};
+      filling.picks.emplace_back(i, count);
+      filling.jobs += count;
     }
-    load.needs = room.free - load.left.free;
+    filling.needs = room.free - filling.left.free;
   }
 
-  void remove(const Load& load) {
-    for (const auto& [position, count] : load.picks) remove(position, count);
+  void remove(const Filling& filling) {
+    for (const auto& [position, count] : filling.picks) remove(position, count);
   }
 
  private:

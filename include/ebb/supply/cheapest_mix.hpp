@@ -69,12 +69,15 @@ class Shopping {
   /// jobs left, while it goes on filling nearly as well.
   void buy_for_jobs() {
     const Quote best = best_for_jobs();
-    if (best.value <= 0) return backlog_.drop_front();
+    if (best.value <= 0) {
+      backlog_.drop_front();
+      return;
+    }
     const std::int64_t until = backlog_.jobs() - backlog_.jobs() / 8;
     for (Quote next = quote_for_jobs(best.offer); next.value >= best.value * 0.9;
          next = quote_for_jobs(best.offer)) {
       add(basket_, next);
-      backlog_.remove(load_);
+      backlog_.remove(filling_);
       if (backlog_.jobs() <= until || !may_buy()) break;
     }
   }
@@ -86,7 +89,7 @@ class Shopping {
       const Quote quote = quote_for_jobs(i);
       if (quote.beats(best)) best = quote;
       // One host for all that is left may cost less than the best value and what that leaves over.
-      if (quote.value > 0 && load_.jobs == backlog_.jobs() &&
+      if (quote.value > 0 && filling_.jobs == backlog_.jobs() &&
           basket_.cost + quote.cost < shortcut_.cost * (1 - tie)) {
         shortcut_ = basket_;
         add(shortcut_, quote);
@@ -104,25 +107,25 @@ class Shopping {
            before.hourly_price > offer.hourly_price;
   }
 
-  /// Leaves the host's jobs in `load_`. Of no value unless the first job in line is among them.
+  /// Leaves the host's jobs in `filling_`. Of no value unless the first job in line is among them.
   [[nodiscard]] Quote quote_for_jobs(std::size_t position) {
     const Offer& offer = pool_.offers[position];
     if (!fits(backlog_.front(), offer.capacity)) return {};
-    backlog_.fill({offer.capacity, pool_.config->max_builds}, load_);
-    const Resources& needs = load_.needs;
+    backlog_.fill({offer.capacity, pool_.config->max_builds}, filling_);
+    const Resources& needs = filling_.needs;
     const Cpu unneeded = room_beyond_need();
     const Cpu later = scaled(unneeded, appraisal_.share_taken_up(unneeded));
     const double own_share = later ? share(needs.cpu, needs.cpu + later) : 1;
-    const double cost = appraisal_.hourly_cost(offer, load_.jobs, own_share) * own_share;
+    const double cost = appraisal_.hourly_cost(offer, filling_.jobs, own_share) * own_share;
     const double work = share(needs.cpu, all_needs_.cpu) + share(needs.memory, all_needs_.memory) +
                         share(needs.disk, all_needs_.disk);
     return {position, cost, std::max(work, tie) / cost};
   }
 
-  /// What `load_` leaves for more jobs like its last. Fragments count for nothing.
+  /// What `filling_` leaves for more jobs like its last. Fragments count for nothing.
   [[nodiscard]] Cpu room_beyond_need() const {
-    const Resources& last = backlog_.needs_at(load_.picks.back().first);
-    return last.cpu * load_.left.copies_of(last);
+    const Resources& last = backlog_.needs_at(filling_.picks.back().first);
+    return last.cpu * filling_.left.copies_of(last);
   }
 
   bool buy_for_totals() {
@@ -146,7 +149,7 @@ class Shopping {
   Backlog backlog_;
   Resources all_needs_;
   Appraisal appraisal_;
-  Load load_;
+  Filling filling_;
   Basket basket_;
   /// The cheapest way yet seen to hold every job by ending early, with a larger host.
   Basket shortcut_{.cost = std::numeric_limits<double>::infinity()};

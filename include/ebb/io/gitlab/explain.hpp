@@ -16,6 +16,7 @@
 #include "ebb/io/gitlab/write_settings.hpp"
 #include "ebb/io/printable.hpp"
 #include "ebb/io/time_text.hpp"
+#include "ebb/io/units.hpp"
 
 namespace ebb::io::gitlab {
 
@@ -50,10 +51,6 @@ struct Status {
 }
 
 namespace detail {
-
-inline std::string counted(int count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 inline const char* limit_key(const Runner& runner) {
   return runner.counts_slots() ? "max_instances" : "limit";
@@ -157,7 +154,7 @@ inline std::string explain_week(const Runner& runner, Time time, int in_use) {
 /// For people: what each runner keeps idle at `time` and why, its week, and how far it can grow.
 [[nodiscard]] inline std::string explain(const ConfigFile& file, Time time, int in_use) {
   std::string text = fmt::format("{} at {}, with {} running on each runner\n", file.source,
-                                 format_time(time), detail::counted(in_use, "job"));
+                                 format_time(time), counted(in_use, "job"));
   std::int64_t machines = 0;
   for (const Runner& runner : file.runners) {
     text += fmt::format("\n{} ({})\n", printable(runner.name), runner.executor);
@@ -172,7 +169,7 @@ inline std::string explain_week(const Runner& runner, Time time, int in_use) {
         "instance.\n";
   } else if (file.runners.size() > 1) {
     text += fmt::format("\nTogether they run at most {} at once, and can reach {} machines.\n",
-                        detail::counted(file.concurrent, "job"), machines);
+                        counted(file.concurrent, "job"), machines);
   }
   if (!file.other_runners.empty()) {
     text += fmt::format("\nPassed over, as their executors do not autoscale: {}\n",

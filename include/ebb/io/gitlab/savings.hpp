@@ -25,7 +25,7 @@ struct Savings {
   [[nodiscard]] std::optional<double> saved_by(const sim::Trial& other) const {
     const auto paid = [](const sim::Trial& trial) {
       const sim::Usage& hours = trial.results.hours;
-      return hours.cost > 0 ? hours.cost : hours.used + hours.idle();
+      return hours.cost > 0 ? hours.cost : hours.paid();
     };
     if (paid(own) <= 0) return std::nullopt;
     return 1 - paid(other) / paid(own);

@@ -38,11 +38,6 @@ namespace ebb::io::report {
   return sim::Durations{std::move(waits)};
 }
 
-/// Such as "mean wait" or "p95 wait".
-[[nodiscard]] inline std::string wait_name(const WaitTarget& target) {
-  return target.percentile ? fmt::format("p{:g} wait", *target.percentile * 100) : "mean wait";
-}
-
 enum class Waits : std::uint8_t { shorter, comparable, longer };
 
 /// Replays of the same jobs under a baseline and under what might replace it.
@@ -71,7 +66,7 @@ struct Saving {
 
   /// Money where there are prices, and otherwise CPU-hours.
   [[nodiscard]] double expense(const sim::Results& results) const {
-    return priced ? results.hours.cost : results.hours.used + results.hours.idle();
+    return priced ? results.hours.cost : results.hours.paid();
   }
   /// Of the baseline's expense. Negative if `results` cost more; empty if no job ran to judge by.
   [[nodiscard]] std::optional<double> share_saved(const sim::Results& results) const {

@@ -42,7 +42,7 @@ class UsageHistory {
     };
     average(step.running, usage.used);
     average(step.waiting, to_cpus(waiting_));
-    average(step.paid, usage.used + usage.idle());
+    average(step.paid, usage.paid());
   }
 
   [[nodiscard]] Duration step() const { return step_; }

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ebb/io/units.hpp"
+
 namespace ebb::io {
 
 /// Why a row is not a job of the trace.
@@ -34,10 +36,6 @@ struct ReadSummary {
   /// Anything else that the user should know, naming its file and line.
   std::vector<std::string> notes{};
 };
-
-[[nodiscard]] inline std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 /// Sentences on what was left out or guessed. There are none if every row was taken as it is.
 [[nodiscard]] inline std::vector<std::string> describe(const ReadSummary& summary) {

@@ -1,1 +1,0 @@
-ebb_add_tests(control LINK ebb::sim)

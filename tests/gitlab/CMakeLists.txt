@@ -1,5 +1,0 @@
-ebb_add_tests(gitlab LINK ebb::io ebb::sim)
-if(TARGET ebb)
-  add_dependencies(test_gitlab ebb)
-  target_compile_definitions(test_gitlab PRIVATE EBB_COMMAND="$<TARGET_FILE:ebb>")
-endif()

@@ -1,5 +1,0 @@
-ebb_add_tests(operate LINK ebb::io)
-if(TARGET ebb)
-  add_dependencies(test_operate ebb)
-  target_compile_definitions(test_operate PRIVATE EBB_COMMAND="$<TARGET_FILE:ebb>")
-endif()

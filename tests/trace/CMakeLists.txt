@@ -1,5 +1,0 @@
-ebb_add_tests(trace LINK ebb::io)
-if(TARGET ebb)
-  add_dependencies(test_trace ebb)
-  target_compile_definitions(test_trace PRIVATE EBB_COMMAND="$<TARGET_FILE:ebb>")
-endif()
