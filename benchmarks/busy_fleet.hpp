@@ -43,7 +43,10 @@ class BusyFleet {
 
   /// `job` is the last from `next_job`.
   void start(const Job& job, const std::optional<HostId>& host) {
-    if (!host) return scaler.observe(JobFinished{job.id, now, Conclusion::cancelled});
+    if (!host) {
+      scaler.observe(JobFinished{job.id, now, Conclusion::cancelled});
+      return;
+    }
     scaler.observe(JobStarted{job.id, *host, now});
     running_.emplace(now + runtime_of(kind_), SchedulerJob{job, host, now});
   }
@@ -61,6 +64,13 @@ class BusyFleet {
       finish_one();
       place_and_start(next_job());
     }
+  }
+
+  [[nodiscard]] std::vector<const Host*> hosts() const {
+    std::vector<const Host*> all;
+    all.reserve(cloud.hosts.size());
+    for (const CloudHost& host : cloud.hosts) all.push_back(scaler.host(host.id));
+    return all;
   }
 
   /// In no particular order of jobs.

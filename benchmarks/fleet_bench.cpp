@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <iterator>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -40,8 +41,7 @@ void place_by_lifetime(benchmark::State& state) {
 void place_by_best_fit_scan(benchmark::State& state) {
   BusyFleet& fleet = busy_fleet(state.range());
   std::vector<Resources> rooms;
-  for (const CloudHost& host : fleet.cloud.hosts)
-    rooms.push_back(fleet.scaler.host(host.id)->free());
+  std::ranges::transform(fleet.hosts(), std::back_inserter(rooms), &Host::free);
   for ([[maybe_unused]] auto _ : state) {
     const Resources needs = fleet.next_job().needs;
     const Resources* best = nullptr;
@@ -116,9 +116,7 @@ void plan_steady(benchmark::State& state) {
 }
 
 void plan_plain_read(benchmark::State& state) {
-  std::vector<const Host*> hosts;
-  BusyFleet& fleet = busy_fleet(state.range());
-  for (const CloudHost& host : fleet.cloud.hosts) hosts.push_back(fleet.scaler.host(host.id));
+  const std::vector<const Host*> hosts = busy_fleet(state.range()).hosts();
   time_each_tick(state, [&hosts](const BusyFleet&) {
     Resources free;
     for (const Host* host : hosts) {
@@ -144,6 +142,7 @@ void sync_unordered_map_lookups(benchmark::State& state) {
   const SchedulerListing listing = fleet.listing();
   // They were inserted as they arrived, which is not the order of the listing.
   std::vector<JobId> arrivals;
+  arrivals.reserve(listing.jobs.size());
   for (const SchedulerJob& job : listing.jobs) arrivals.push_back(job.job.id);
   std::ranges::sort(arrivals);
   std::unordered_map<JobId, int> jobs;

@@ -17,7 +17,7 @@ namespace ebb::parts_bench {
 struct Snapshot {
   explicit Snapshot(const benchmark::State& state) {
     const bench::BusyFleet& fleet = bench::busy_fleet(state.range());
-    for (const CloudHost& host : fleet.cloud.hosts) hosts.push_back(fleet.scaler.host(host.id));
+    hosts = fleet.hosts();
     view = {.now = fleet.now,
             .wall_time = fleet.now,
             .config = &config,
@@ -92,6 +92,7 @@ void idle_pool_plain_count(benchmark::State& state) {
 std::vector<StorageHost> storage_for(std::int64_t hosts) {
   sim::Random random{1};
   std::vector<StorageHost> storage;
+  storage.reserve(static_cast<std::size_t>(hosts / 2));
   for (std::int64_t id = 0; id < hosts / 2; ++id)
     storage.push_back({id, "zone" + std::to_string(id % 3), 4, random.between(0, 4)});
   return storage;

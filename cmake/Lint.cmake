@@ -14,8 +14,9 @@ function(ebb_check_alone name filter pattern library)
   ebb_make_strict(${name})
   target_compile_options(${name} PRIVATE -g0 ${ARGN})
   # Only standard headers, so that a missing include of ours or of a dependency still shows.
-  target_precompile_headers(${name} PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map>
-                            <memory> <ranges> <set> <string> <unordered_map> <variant> <vector>)
+  target_precompile_headers(${name} PRIVATE <algorithm> <chrono> <cmath> <deque> <filesystem>
+                            <fstream> <functional> <future> <map> <memory> <ranges> <set> <string>
+                            <unordered_map> <variant> <vector>)
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
   add_dependencies(headers_alone ${name})
 endfunction()

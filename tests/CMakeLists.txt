@@ -9,7 +9,8 @@ add_library(ebb_test_support STATIC support/main.cpp)
 target_link_libraries(ebb_test_support PUBLIC Catch2::Catch2 rapidcheck Threads::Threads)
 target_include_directories(ebb_test_support PUBLIC .)
 target_compile_features(ebb_test_support PUBLIC cxx_std_20)
-target_compile_definitions(ebb_test_support PUBLIC EBB_SHARED_DIR="${EBB_SHARED_DIR}"
+target_compile_definitions(ebb_test_support PUBLIC CATCH_CONFIG_FAST_COMPILE
+                                                   EBB_SHARED_DIR="${EBB_SHARED_DIR}"
                                                    EBB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(ebb_test_support PRIVATE -O0)
 
@@ -22,8 +23,7 @@ function(ebb_add_tests name)
   endif()
   list(TRANSFORM arg_FOLDERS APPEND /*_test.cpp)
   file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
-  ebb_add_program(test_${name} SOURCES ${sources} LINK ebb_test_support ${arg_LINK})
-  target_compile_options(test_${name} PRIVATE -O0)
+  ebb_add_program(test_${name} UNOPTIMISED SOURCES ${sources} LINK ebb_test_support ${arg_LINK})
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON)
   if(TARGET ebb)
     target_compile_definitions(test_${name} PRIVATE EBB_COMMAND="$<TARGET_FILE:ebb>")

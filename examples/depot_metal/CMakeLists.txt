@@ -7,7 +7,7 @@ if(EBB_INSTALL)
 endif()
 
 if(EBB_BUILD_PROGRAMS)
-  ebb_add_program(depot_metal SOURCES main.cpp LINK ebb::depot_metal)
+  ebb_add_program(depot_metal UNOPTIMISED SOURCES main.cpp LINK ebb::depot_metal)
 endif()
 if(EBB_BUILD_TESTS)
   add_test(NAME depot_metal COMMAND depot_metal)

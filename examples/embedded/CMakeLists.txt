@@ -1,4 +1,4 @@
-ebb_add_program(embedded SOURCES main.cpp LINK ebb::ebb)
+ebb_add_program(embedded UNOPTIMISED SOURCES main.cpp LINK ebb::ebb)
 target_compile_options(embedded PRIVATE -fno-exceptions -fno-rtti)
 if(EBB_BUILD_TESTS)
   add_test(NAME embedded COMMAND embedded)

@@ -7,7 +7,7 @@ if(EBB_INSTALL)
 endif()
 
 if(EBB_BUILD_PROGRAMS)
-  ebb_add_program(gitlab_pool SOURCES main.cpp LINK ebb::gitlab_pool ebb::sim)
+  ebb_add_program(gitlab_pool UNOPTIMISED SOURCES main.cpp LINK ebb::gitlab_pool ebb::sim)
 endif()
 if(EBB_BUILD_TESTS)
   add_test(NAME gitlab_pool COMMAND gitlab_pool ${CMAKE_CURRENT_SOURCE_DIR}/config.toml)

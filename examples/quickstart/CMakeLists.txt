@@ -1,4 +1,4 @@
-ebb_add_program(quickstart SOURCES main.cpp LINK ebb::ebb)
+ebb_add_program(quickstart UNOPTIMISED SOURCES main.cpp LINK ebb::ebb)
 if(EBB_BUILD_TESTS)
   add_test(NAME quickstart COMMAND quickstart)
   set_tests_properties(quickstart PROPERTIES PASS_REGULAR_EXPRESSION "launch.*terminate.*12 jobs ran")

@@ -15,12 +15,13 @@ class Endless final : public std::streambuf {
     setg(start_.data(), start_.data(), start_.data() + start_.size());
   }
 
- private:
+ protected:
   int_type underflow() override {
     setg(filler_.data(), filler_.data(), filler_.data() + filler_.size());
     return traits_type::to_int_type(filler_.front());
   }
 
+ private:
   std::string start_;
   std::string filler_;
 };

@@ -77,7 +77,7 @@ class Walker {
       for (auto& item : value) walk(item);
     } else {
       static_assert(
-          requires { std::tuple_size<Value>::value; },
+          requires { std::get<0>(value); },
           "give this type `template <class Archive> void archive(Archive&)`");
       std::apply(self(), value);
     }

@@ -170,7 +170,8 @@ class HostileCloud {
   /// than a listing may lag.
   void omit_one(CloudListing& listing) {
     if (listing.hosts.empty() || world_.elapsed < next_omission_) return;
-    const auto host = listing.hosts.begin() + std::ptrdiff_t(weather_.below(listing.hosts.size()));
+    const auto host =
+        listing.hosts.begin() + static_cast<std::ptrdiff_t>(weather_.below(listing.hosts.size()));
     if (world_.elapsed - world_.find(host->id)->states.front().first < 20min) return;
     next_omission_ = world_.elapsed + 20min;
     if (witness_.has_been_shown(host->id)) listing.hosts.erase(host);
