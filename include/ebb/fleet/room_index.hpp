@@ -23,9 +23,14 @@ class RoomIndex {
 
   /// Call after any change to the host's phase or room.
   void update(ManagedHost& host) {
-    erase(host);
-    if (host.phase != Phase::open || !host.can_take({.cpu = Cpu{1}})) return;
+    if (host.phase != Phase::open || !host.can_take({.cpu = Cpu{1}})) {
+      erase(host);
+      return;
+    }
     const std::size_t bucket = bucket_of(host.free().cpu);
+    // A host that stays put keeps its turn, so that the order of a listing changes no shortlist.
+    if (host.slot && host.slot->bucket == bucket) return;
+    erase(host);
     host.slot = {bucket, buckets_[bucket].size()};
     buckets_[bucket].push_back(&host);
     occupied_ |= bit(bucket);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
-#include <utility>
 
 #include "ebb/place/placer.hpp"
 
@@ -21,8 +20,9 @@ class ByLifetime {
     note_arrival(job, running);
     if (hosts.size() == 1) return hosts.front()->can_take(job.needs) ? hosts.front() : nullptr;
 
+    const float runtime = Outlook::dot(Outlook::spans, running);
     // Both costs are linear in the chance that the host would otherwise be empty.
-    const Curve scarce = scarcity(hosts, job, running);
+    const Curve scarce = scarcity(hosts, job, runtime);
     Curve if_empty{};
     Curve if_shared{};
     for (std::size_t i = 0; i < points; ++i) {
@@ -30,14 +30,14 @@ class ByLifetime {
       // Room that the job keeps open for longer pays for part of the host, if others want it.
       if_shared[i] = Outlook::spans[i] * 2 * running[i] * scarce[i];
     }
-    // Of hosts that are nearly alike the tighter wins, which keeps large rooms for large jobs.
-    const float for_loose_fit = 0.02F * Outlook::dot(Outlook::spans, running);
     return cheapest_host(hosts, job, [&](const Host& host) {
       const Curve& empty = host.outlook(now).all_done;
       const auto free = static_cast<float>(1 - utilisation(host.used + job.needs, host.capacity));
       const float storage = host.neighbours.empty() ? 0 : storage_cost(host, running, now);
-      const float seconds = storage + Outlook::dot(empty, if_empty) + free * for_loose_fit;
-      return std::pair{seconds - free * Outlook::dot(empty, if_shared), free};
+      // Of hosts that are nearly alike the tighter wins, which keeps large rooms for large jobs.
+      const float loose_fit = 0.02F * free * runtime;
+      return storage + Outlook::dot(empty, if_empty) + loose_fit -
+             free * Outlook::dot(empty, if_shared);
     });
   }
 
@@ -77,7 +77,7 @@ class ByLifetime {
   /// From 0 to 1 for each time ahead: how likely a job which lasts that long is to want this one's
   /// room soon, and to find no other.
   [[nodiscard]] Curve scarcity(std::span<const Host* const> hosts, const RunningJob& job,
-                               const Curve& running) const {
+                               float runtime) const {
     Curve room{};
     room.fill(static_cast<float>(to_cpus(job.needs.cpu)));
     for (const Host* host : hosts) {
@@ -85,7 +85,7 @@ class ByLifetime {
       const auto free = static_cast<float>(to_cpus(host->free().cpu));
       for (std::size_t i = 0; i < points; ++i) room[i] += free * (1 - empty[i]);
     }
-    const float soon = std::min(Outlook::dot(Outlook::spans, running), 60.0F);
+    const float soon = std::min(runtime, 60.0F);
     for (std::size_t i = 0; i < points; ++i)
       room[i] = arriving_[i] * soon / (arriving_[i] * soon + room[i]);
     return room;

@@ -10,6 +10,7 @@
 
 #include "ebb/model/listing.hpp"
 #include "ebb/sim/happening.hpp"
+#include "ebb/sim/roll.hpp"
 #include "ebb/sim/scenario.hpp"
 
 namespace ebb::sim {
@@ -38,6 +39,12 @@ class SimulatedCloud {
                                              .launched_at = now_,
                                              .standby_cost = pool.standby ? pool.standby->cost : 1,
                                              .slots = slots_of(request)};
+      listed_.add(last_id_, {.id = last_id_,
+                             .owner = request.owner,
+                             .pool = request.pool,
+                             .offering = request.offering,
+                             .launched_at = now_,
+                             .parent = request.parent});
       boot(host, std::max(now_ + pool.boot_time, parent ? parent->ready_at : now_));
       report(Happening::Kind::launch, host);
     }
@@ -50,6 +57,7 @@ class SimulatedCloud {
       host->state = Machine::State::terminated;
       report(Happening::Kind::terminate, *host);
       machines_.erase(id.number());
+      listed_.remove(id.number());
       gone_.push_back(id);
     }
     return Outcome::done();
@@ -59,6 +67,7 @@ class SimulatedCloud {
     Machine* host = find(id);
     if (!host || host->state != Machine::State::ready) return Outcome::refused();
     host->state = Machine::State::stopped;
+    listed_.at(host->id).state = CloudState::stopped;
     report(Happening::Kind::stop, *host);
     host->cordoned_at.reset();
     return Outcome::done();
@@ -74,20 +83,7 @@ class SimulatedCloud {
     return Outcome::done();
   }
 
-  const CloudListing& list(const std::string& /*owner*/) {
-    listing_.hosts.clear();
-    for (const auto& [id, host] : machines_) {
-      const Launch& launch = host.launch;
-      listing_.hosts.push_back({.id = id,
-                                .owner = launch.owner,
-                                .pool = launch.pool,
-                                .offering = launch.offering,
-                                .state = state_of(host),
-                                .launched_at = host.launched_at,
-                                .parent = launch.parent});
-    }
-    return listing_;
-  }
+  [[nodiscard]] const CloudListing& list(const std::string& /*owner*/) const { return listing_; }
 
   [[nodiscard]] Time now() const { return now_; }
   void advance(Time now) { now_ = now; }
@@ -99,6 +95,7 @@ class SimulatedCloud {
   HostId finish_boot() {
     Machine& host = machines_.at(booting_.extract(booting_.begin()).value().second);
     host.state = Machine::State::ready;
+    listed_.at(host.id).state = CloudState::running;
     report(Happening::Kind::ready, host);
     return host.id;
   }
@@ -120,11 +117,6 @@ class SimulatedCloud {
   }
 
  private:
-  [[nodiscard]] static CloudState state_of(const Machine& host) {
-    if (host.state == Machine::State::booting) return CloudState::pending;
-    return host.state == Machine::State::stopped ? CloudState::stopped : CloudState::running;
-  }
-
   /// Storage hosts boot as the first pool's do.
   [[nodiscard]] const PoolConfig& pool_of(const Launch& request) const {
     const std::vector<PoolConfig>& pools = scenario_->config.pools;
@@ -141,6 +133,7 @@ class SimulatedCloud {
 
   void boot(Machine& host, Time ready_at) {
     host.state = Machine::State::booting;
+    listed_.at(host.id).state = CloudState::pending;
     host.ready_at = ready_at;
     booting_.emplace(ready_at, host.id);
   }
@@ -155,6 +148,7 @@ class SimulatedCloud {
   std::vector<HostId> gone_;
   std::map<std::string, std::int64_t> refusals_;
   CloudListing listing_{.coverage = Coverage::complete};
+  detail::Roll<CloudHost> listed_{listing_.hosts};
 };
 
 }  // namespace ebb::sim

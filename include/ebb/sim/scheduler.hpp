@@ -13,6 +13,7 @@
 
 #include "ebb/model/event.hpp"
 #include "ebb/sim/cloud.hpp"
+#include "ebb/sim/roll.hpp"
 #include "ebb/sim/workload.hpp"
 
 namespace ebb::sim {
@@ -31,14 +32,9 @@ class SimulatedScheduler {
 
   const SchedulerListing& list() {
     listing_.hosts.clear();
-    listing_.jobs.clear();
     for (const auto& [id, host] : cloud_->machines()) {
       if (host.state != Machine::State::ready || host.launch.role != Role::compute) continue;
       listing_.hosts.push_back({id, host.cordoned_at.has_value()});
-    }
-    for (const auto& [ends, job, host] : running_) {
-      listing_.jobs.push_back(
-          {workload_->job(job), host, ends - workload_->jobs()[job].duration()});
     }
     return listing_;
   }
@@ -60,6 +56,7 @@ class SimulatedScheduler {
     std::ranges::pop_heap(running_, std::greater{});
     const auto [ends, job, host_id] = running_.back();
     running_.pop_back();
+    listed_.remove(static_cast<std::int64_t>(job));
     if (Machine* host = cloud_->find(host_id)) {
       host->used -= kind_of(job).takes;
       --host->jobs;
@@ -124,6 +121,7 @@ class SimulatedScheduler {
     }
     running_.push_back({cloud_->now() + workload_->jobs()[job].duration(), job, host.id});
     std::ranges::push_heap(running_, std::greater{});
+    listed_.add(static_cast<std::int64_t>(job), {workload_->job(job), host.id, cloud_->now()});
     report(Happening::Kind::start, &host, job);
   }
 
@@ -137,6 +135,7 @@ class SimulatedScheduler {
   std::vector<Running> running_;
   /// Listing a backlog before every termination would take time as its square.
   SchedulerListing listing_{.coverage = Coverage::complete, .omits_queue = true};
+  detail::Roll<SchedulerJob> listed_{listing_.jobs};
 };
 
 }  // namespace ebb::sim
