@@ -137,6 +137,7 @@ sim::Scenario ScenarioInput::scenario() const {
     throw UsageError{"--timezone needs --gitlab"};
   } else if (!config_.empty()) {
     const io::Table file = open_config(config_);
+    if (file.has("runners")) throw UsageError{config_ + " is GitLab Runner's; give it to --gitlab"};
     const io::Table replay = file.table("replay");
     scenario.sold_out = read_sold_out(replay);
     scenario.config = load_config(file, scenario.config.owner);
@@ -177,6 +178,11 @@ void ScenarioInput::require_not_input(const std::string& path) const {
 
 sim::Workload workload_of(const Trace& trace, const sim::Scenario& scenario) {
   sim::Workload workload{trace, scenario};
+  if (workload.empty()) {
+    throw io::InputError{fmt::format(
+        "no job of the trace fits any host type; see --host-cpus, and --job-cpus, which is {:g}",
+        to_cpus(scenario.job_cpu))};
+  }
   refuse_if_any(validate(scenario, workload));
   return workload;
 }

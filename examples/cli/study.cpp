@@ -135,7 +135,8 @@ std::vector<std::string> assumptions(const Subject& subject, const Study& study)
   std::vector<std::string> all{
       study.saving.is_stand_in
           ? fmt::format(
-                "The stand-in is {}. Those two settings were tuned in hindsight to your target. "
+                "The stand-in is {}. Those two settings were tuned in hindsight towards your "
+                "target. "
                 "Autoscalers that drain busy hosts can do better than it; ebb compare shows some.",
                 study.baseline.description)
           : fmt::format("Your present set-up is {}.", study.baseline.description),

@@ -120,9 +120,11 @@ Trace TraceInput::read() const {
     const bool one_file = paths.size() == 1 && paths.front() != "-";
     const bool narrowed = result.summary.left_out.contains(io::LeftOut::other_labels) ||
                           result.summary.left_out.contains(io::LeftOut::other_dates);
+    const char* advice =
+        " with the chosen labels and dates; `ebb import` without those flags lists what there is";
     throw io::InputError{fmt::format("{} holds no finished job{}",
                                      one_file ? io::printable(paths.front()) : "the input",
-                                     narrowed ? " with the chosen labels and dates" : "")};
+                                     narrowed ? advice : "")};
   }
   warn_of_unused_sizes(result.trace, options_);
   return std::move(result.trace);

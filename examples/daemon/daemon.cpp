@@ -46,7 +46,10 @@ class Daemon {
   }
 
   void tick() {
-    const TickReport report = controller_.tick(wall_clock);
+    TickReport report = controller_.tick(wall_clock);
+    // A listing that was skipped in order to stop says nothing of the backend.
+    const bool cut_short = is_stop_pending();
+    if (cut_short) std::erase_if(report.notices, [](const Notice& n) { return !n.job && !n.host; });
     const Time now = wall_clock();
     std::string lines;
     for (const auto& [json, text] : decisions_.entries(report, now)) {
@@ -58,6 +61,7 @@ class Daemon {
       try_to_write(log_health_,
                    [&] { append_to_log(settings_.state_directory / "decisions.jsonl", lines); });
     }
+    if (cut_short) return;
     metrics_.count(report, now);
     try_to_write(metrics_health_, [&] {
       io::write_atomically(settings_.metrics_file, {metrics_.page(scaler_.status()).text()});

@@ -22,7 +22,7 @@ constexpr std::string_view help = R"(Usage: ebbd [OPTION...] CONFIG.toml
 
 Scales a fleet of hosts to fit a scheduler's jobs, until it is stopped.
 
-  --check     Read the configuration and exit.
+  --check     Check the configuration and exit.
   --dry-run   Say what would be done. Act on nothing and write nothing.
   --once      Exit after one tick, with failure if a listing was not complete.
   --snapshot  Print the hosts and jobs as JSON, for `ebb plan`, and exit.
@@ -69,7 +69,10 @@ Exit start(int argc, char** argv) {
   const std::filesystem::path file = std::filesystem::absolute(argv[optind]);
   std::filesystem::current_path(file.parent_path());
   const service::Settings settings = service::read_settings(file);
-  if (check) return done;
+  if (check) {
+    fmt::print("The file is valid. To try its backends, use --dry-run --once.\n");
+    return done;
+  }
   const bool went_well =
       snapshot ? service::print_snapshot(settings) : service::run(settings, mode);
   return went_well ? done : failure;

@@ -167,7 +167,8 @@ template <class Tag>
       "the scheduler's last listing was not complete, so nothing is terminated",
       "it needs more hosts than its limits allow",
       "it needs hosts that cannot be launched just now",
-      "spare room cannot meet its target wait, so no more is added");
+      "spare room cannot meet its target wait, so no more is added",
+      "it is holding hosts back until listings can show any launches from before this start");
   if (notice.job) return "job " + notice.job->text() + ": " + what;
   if (notice.host) return "host " + notice.host->text() + ": " + what;
   return notice.pool.empty() ? what : "pool " + notice.pool + ": " + what;

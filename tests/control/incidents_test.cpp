@@ -194,6 +194,8 @@ TEST_CASE("elastic-ci-stack 734: asking for more than the limit launches up to t
   rig.submit(16, 8, 2h);
   rig.tick();
   CHECK(rig.launched() == 5);  // The rest is kept back for launches of an earlier life.
+  CHECK(rig.noticed(Notice::Kind::holding_back) > 0);
+  CHECK(rig.noticed(Notice::Kind::at_limit) == 0);
   rig.run_for(7min);
   CHECK(rig.launched() == 10);
   CHECK(rig.noticed(Notice::Kind::at_limit) > 0);

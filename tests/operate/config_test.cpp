@@ -92,6 +92,12 @@ TEST_CASE("launch options reach the backend and nothing else") {
   CHECK(error.find("unter2") == std::string::npos);
 }
 
+TEST_CASE("a slip in typing TOML is named") {
+  CHECK(error_of("\nowner = \u201cci\u201d").ends_with("use straight quotes, not curly ones"));
+  CHECK(error_of("owner\u00a0= 'ci'").ends_with("the line has a no-break space"));
+  CHECK(error_of("target_wait = 15s").ends_with("so does a number with a unit"));
+}
+
 TEST_CASE("errors name the file, the line and the key") {
   CHECK(error_of("boot_time = 180\n" + shortest) ==
         "ebb.toml:1: boot_time: '180' is not a duration such as 90s or 1h30m; the units are ms, s, "

@@ -32,6 +32,7 @@ TEST_CASE("the headline gives the cost and the wait together") {
         "ebb would cost 25% less than your present set-up, but jobs would wait longer.");
   CHECK(headline(2200, 12s) ==
         "ebb would cost 10% more than your present set-up, and jobs would wait longer.");
+  CHECK(headline(1, 10s).starts_with("ebb would cost over 99% less"));
   CHECK(headline(2001, 1s) ==
         "ebb would cost about the same as your present set-up, but jobs would wait less.");
 }
@@ -69,6 +70,12 @@ TEST_CASE("whatever weakens a saving is said, and nothing else") {
     CHECK_THAT(cautions(saving),
                StartsWith("The waits are not comparable: ebb saves by allowing longer ones. With "
                           "--target-wait 10s, ebb would cost 20% less"));
+  }
+  SECTION("a stand-in that misses the target") {
+    saving.is_stand_in = true;
+    saving.baseline_name = "the stand-in";
+    saving.baseline = paying(2000, 24s);
+    CHECK_THAT(cautions(saving), Catch::Matchers::EndsWith("under the stand-in it is 24 s."));
   }
   SECTION("a missed target") {
     saving.target = {5s};

@@ -138,6 +138,7 @@ TEST_CASE("an error names the line and the field") {
       {"title\n" + replaced(clean, "finished_at", "done"), "in:2: finished_at: the header has no"},
       {replaced(clean, "arch", "CPUs"), "in:1: cpus: the header has this column twice"},
       {first + second, "in:1: found no header"},
+      {"start,end,name\n1,2,a\n", "in:1: found no header with started_at and finished_at"},
       {utf16(clean).substr(2), "in:1: this is not text"},
       {gzipped(clean).substr(0, 100), "cut short"},
       {gzipped(clean) + "rubbish", "damaged"},

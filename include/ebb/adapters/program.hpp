@@ -69,6 +69,10 @@ class Program {
     ProcessResult result = call("list", request);
     problem_ = result.problem;
     if (!result.succeeded()) return {};
+    if (result.output.empty()) {
+      problem_ = "the program printed nothing";
+      return {};
+    }
     try {
       auto both = io::parse_json(std::move(result.output), "reply", [read](const io::Table& reply) {
         return std::pair{read(reply), io::read_events(reply)};

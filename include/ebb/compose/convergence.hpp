@@ -180,11 +180,14 @@ class Convergence {
       if (procurement.buy(pool_, purchase, reason) < purchase.count) pool_.constrained = true;
     }
     if (!pool_.constrained || !has_seen_both_sides(fleet_)) return;
-    const bool backed_off = !std::ranges::all_of(pool_.offers, &Offer::available);
-    guard_.notify(backed_off ? Notice::Kind::no_capacity : Notice::Kind::at_limit,
-                  pool_.config.name);
+    guard_.notify(constraint(), pool_.config.name);
     // A host that is leaving counts against the limit until a listing shows it gone.
     if (std::ranges::count(pool_.hosts, Phase::leaving, &Host::phase) > 0) guard_.want_listing();
+  }
+
+  [[nodiscard]] Notice::Kind constraint() const {
+    if (!std::ranges::all_of(pool_.offers, &Offer::available)) return Notice::Kind::no_capacity;
+    return fleet_.earlier_launches_known ? Notice::Kind::at_limit : Notice::Kind::holding_back;
   }
 
   [[nodiscard]] Band<int> standby_band() const {

@@ -35,6 +35,18 @@ inline std::string without_quotations(std::string_view description) {
                      description.substr(description.rfind('\'') + 1));
 }
 
+/// The slip that most likely made a line of `text` unreadable, if one is known.
+inline std::string_view likely_slip(std::string_view text, const toml::parse_error& error) {
+  std::string_view line;
+  for (auto i = error.source().begin.line; i > 0; --i) line = ascii::take_until(text, '\n');
+  const auto holds = [line](std::string_view part) { return line.find(part) != std::string::npos; };
+  if (holds("\u201c") || holds("\u2018")) return "; use straight quotes, not curly ones";
+  if (holds("\u00a0")) return "; the line has a no-break space";
+  const bool is_bare = holds("=") && line.find_first_of("\"'") == std::string_view::npos &&
+                       error.description().find("redefine") == std::string_view::npos;
+  return is_bare ? "; text needs quotes, and so does a number with a unit" : "";
+}
+
 inline std::string read_text(std::istream& stream) {
   std::string text;
   const auto source = open_text(stream);
@@ -71,9 +83,10 @@ inline toml::table parse_document(std::istream& stream, const std::string& sourc
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
-    throw InputError{fmt::format("{}:{}:{}: not valid TOML: {}", source, error.source().begin.line,
-                                 error.source().begin.column,
-                                 printable(without_quotations(error.description())))};
+    throw InputError{fmt::format("{}:{}:{}: not valid TOML: {}{}", source,
+                                 error.source().begin.line, error.source().begin.column,
+                                 printable(without_quotations(error.description())),
+                                 likely_slip(text, error))};
   }
 }
 

@@ -133,7 +133,7 @@ inline constexpr auto size_units = std::to_array<Unit>({{"TiB", 1 << 20},
 
 /// `5s` for the mean wait, or `p95=60s` for a percentile.
 [[nodiscard]] inline WaitTarget parse_wait_target(std::string_view text) {
-  if (text.find('=') == std::string_view::npos) return {.wait = parse_duration(text)};
+  if (text.find_first_of("=pP") == std::string_view::npos) return {.wait = parse_duration(text)};
   std::string_view wait = text;
   const std::string_view measure = ascii::trimmed(ascii::take_until(wait, '='));
   if (ascii::equal_ignoring_case(measure, "mean")) return {.wait = parse_duration(wait)};

@@ -104,6 +104,8 @@ struct Notice {
     at_limit,
     no_capacity,
     target_unreachable,
+    /// After a start with no saved launches, half of what the limits leave is unused for a while.
+    holding_back,
   };
 
   Kind kind{};

@@ -137,6 +137,7 @@ class VerdictWriter {
   [[nodiscard]] std::string change(const sim::Results& results) const {
     const double saved = percent_saved(results);
     if (saved == 0) return "cost about the same as";
+    if (saved == 100) return "cost over 99% less than";
     return fmt::format("cost {:.0f}% {} than", std::abs(saved), saved > 0 ? "less" : "more");
   }
 
@@ -187,11 +188,15 @@ class VerdictWriter {
       }
       caution(std::move(words));
     }
-    if (saving_.wait(saving_.contender) > 1.1 * to_seconds(saving_.target.wait)) {
-      caution(fmt::format("The target, a {} of {}, is missed: under {} it is {}.",
-                          wait_name(saving_.target), format_duration(saving_.target.wait),
-                          saving_.contender_name, wait_of(saving_.contender)));
-    }
+    check_target(saving_.contender_name, saving_.contender);
+    if (saving_.is_stand_in) check_target(saving_.baseline_name, saving_.baseline);
+  }
+
+  void check_target(const std::string& name, const sim::Results& results) {
+    if (saving_.wait(results) <= 1.1 * to_seconds(saving_.target.wait)) return;
+    caution(fmt::format("The target, a {} of {}, is missed: under {} it is {}.",
+                        wait_name(saving_.target), format_duration(saving_.target.wait), name,
+                        wait_of(results)));
   }
 
   void check_history() {

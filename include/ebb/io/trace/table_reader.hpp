@@ -101,7 +101,8 @@ class TableReader {
   static std::optional<std::string> missing_from(const Header& header, std::string_view line) {
     if (CsvFormat::has_start(header)) return "finished_at: the header has no such column";
     if (CsvFormat::has_finish(header)) return "started_at: the header has no such column";
-    if (ascii::trimmed(line).starts_with("JobID") || SlurmFormat::has_times(header)) {
+    if (ascii::trimmed(line).starts_with("JobID") ||
+        (SlurmFormat::has_times(header) && header.separator() == '|')) {
       return fmt::format("sacct's output needs JobID, Start and End, set apart by |; run {}",
                          SlurmFormat::command);
     }
