@@ -55,7 +55,7 @@ TEST_CASE("a program that ran and gave no clear answer has done something unknow
 TEST_CASE("a faulty reply is a failed listing, never an empty one") {
   const FakeProgram program;
   const auto [reply, complaint] = GENERATE(table<std::string, std::string>({
-      {"", "reply"},
+      {"", "printed nothing"},
       {R"({"hosts": [], "jobs": []})", "coverage"},
       {R"({"coverage": "complete", "hosts": []})", "jobs"},
       {R"({"coverage": "complete", "hosts": [{"host": "a", "bussy": true}], "jobs": []})", "busy"},
