@@ -29,7 +29,7 @@ TEST_CASE_METHOD(Bench, "the best is the cheapest point that meets the target") 
   const sim::Tuning tuning = tune(karpenter());
   CHECK(tuning.best.results.waits.seconds_against(target) <= to_seconds(target.wait));
   CHECK(tuning.best.results.waste() == tuning.best.point.waste);
-  CHECK(std::ssize(tuning.points) < 2 * sim::usual_replays);
+  CHECK(std::ssize(tuning.points) / 2 < sim::usual_replays);
   for (const sim::Point& point : tuning.points) {
     if (point.waste < tuning.best.point.waste) CHECK(point.wait_seconds > to_seconds(target.wait));
   }
