@@ -27,7 +27,8 @@ class Jobs {
   ManagedJob& add(const Job& job, Pool* pool, const Resources& needs, Time queued_at) {
     ManagedJob& added = jobs_[job.id];
     set_live(added, false);
-    added = {.id = job.id,
+    added = {.earlier_run_news = added.news,
+             .id = job.id,
              .needs = needs,
              .keys = job.keys,
              .estimate = job.estimate,

@@ -38,6 +38,8 @@ struct ManagedJob {
   /// False if an event has given no more than its id.
   bool described = true;
 
+  /// The last news of the ended job whose id it has taken over.
+  Sequence earlier_run_news{};
   JobId id{};
   Resources needs{};
   JobKeys keys{};

@@ -64,6 +64,14 @@ inline ManagedJob& record_of(Fleet& fleet, const SchedulerJob& listed, ManagedJo
   return (listed.host || listed.held ? admit : admit_queued)(fleet, listed.job, since);
 }
 
+/// Whether we have heard more since the listing was requested. Word that a job is waiting does not
+/// outweigh a sighting on a host, since it may have started before the listing was made.
+[[nodiscard]] inline bool is_overtaken(const SchedulerJob& listed, const ManagedJob& job,
+                                       const ListingTicket& ticket) {
+  const bool is_waiting = job.state != JobState::running && job.state != JobState::ended;
+  return (listed.host && is_waiting ? job.earlier_run_news : job.news) > ticket.sequence;
+}
+
 /// `job` and `host` are what the listed ids lead to, if anything.
 inline void take_job(Fleet& fleet, const SchedulerJob& listed, ManagedJob* job, ManagedHost* host,
                      const ListingTicket& ticket) {
@@ -74,7 +82,7 @@ inline void take_job(Fleet& fleet, const SchedulerJob& listed, ManagedJob* job, 
 
   // A job that is listed twice was not known before the first time.
   if (!job) job = fleet.jobs.find(listed.job.id);
-  if (job && job->news > ticket.sequence) return;
+  if (job && is_overtaken(listed, *job, ticket)) return;
   if (job && !job->described && !since) since = job->started_at;
   job = &record_of(fleet, listed, job, since.value_or(fleet.now()));
   // It was waiting a moment ago, which dates its start well enough.

@@ -98,8 +98,9 @@ class Trial {
     while (world_.now < end && !stage_.witness.violation()) {
       const int jobs = weather_.random.chance(bursts) ? weather_.pick({1, 1, 2, 8}) : 0;
       for (int i = 0; i < jobs && world_.tasks.size() < 20; ++i) {
-        world_.submit(random_job(weather_, world_.config),
-                      weather_.pick<Duration>({5s, 40s, 2min, 2min, 6min, 20min}));
+        // Compilers differ in which argument they work out first.
+        const auto runtime = weather_.pick<Duration>({5s, 40s, 2min, 2min, 6min, 20min});
+        world_.submit(random_job(weather_, world_.config), runtime);
       }
       const auto length = weather_.pick<Duration>({1s, 10s, 10s, 15s, 30s});
       const double minutes = to_seconds(length) / 60;

@@ -1,0 +1,43 @@
+#include "autoscaler/rig.hpp"
+#include "support/catch.hpp"
+
+/// News that arrives between the request for a listing and its reply.
+namespace ebb::test::late_listing {
+
+using namespace std::chrono_literals;
+
+TEST_CASE("a job that starts while a listing is under way keeps a host that then drops out") {
+  Rig rig;
+  rig.add_host("a");
+  rig.add_host("b");
+  const Job job{.id = 1};
+  const ListingTicket ticket = rig.scaler.begin_listing(rig.now);
+  if (GENERATE(true, false)) {
+    REQUIRE(rig.scaler.place(job, rig.now, [](const Host& host) { return host.id == "b"; }));
+  } else {
+    rig.scaler.observe(JobQueued{job, rig.now});
+  }
+  rig.scaler.sync(ticket, SchedulerListing{Coverage::complete, {{"a"}, {"b"}}, {{job, "a"}}});
+  CHECK(rig.scaler.host("a")->jobs.size() == 1);
+  CHECK(rig.scaler.host("b")->jobs.empty());
+
+  rig.scheduler.hosts = {{"b"}};
+  for (int minute = 0; minute < 30; ++minute) {
+    rig.wait(1min);
+    CHECK(rig.act().find("terminate a") == std::string::npos);
+  }
+}
+
+TEST_CASE("a listing does not bring back a run that has ended since it was requested") {
+  Rig rig;
+  rig.add_host("a");
+  const Job job{.id = 1};
+  rig.start(job, "a");
+  const ListingTicket ticket = rig.scaler.begin_listing(rig.now);
+  rig.scaler.observe(JobFinished{job.id, rig.now + 1s});
+  if (GENERATE(true, false)) rig.scaler.observe(JobQueued{job, rig.now + 2s});
+  rig.scaler.sync(ticket, rig.scheduler);
+  CHECK(rig.scaler.host("a")->jobs.empty());
+}
+
+}  // namespace ebb::test::late_listing
