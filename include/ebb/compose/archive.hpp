@@ -84,17 +84,26 @@ class Walker {
   }
 };
 
+/// Stands in for a string, to find out how long it would be.
+struct ByteCount {
+  std::size_t size = 0;
+
+  void push_back(char) { ++size; }
+  void append(const char*, std::size_t count) { size += count; }
+};
+
 /// Integers take seven bits to a byte, whatever their width. Floats keep their exact bits.
-class Saver : public Walker<Saver> {
+template <class Sink>
+class Saver : public Walker<Saver<Sink>> {
  public:
   static constexpr bool loads = false;
-  std::string bytes;
+  Sink bytes;
 
   template <std::unsigned_integral Number>
   void number(Number value) {
     std::uint64_t rest = value;
-    for (; rest >= 0x80; rest >>= 7U) bytes += static_cast<char>(rest | 0x80U);
-    bytes += static_cast<char>(rest);
+    for (; rest >= 0x80; rest >>= 7U) bytes.push_back(static_cast<char>(rest | 0x80U));
+    bytes.push_back(static_cast<char>(rest));
   }
   /// The sign goes in the lowest bit, so that small negative numbers are short too.
   template <std::signed_integral Number>
@@ -110,7 +119,7 @@ class Saver : public Walker<Saver> {
 
   void text(const std::string& value) {
     number(value.size());
-    bytes += value;
+    bytes.append(value.data(), value.size());
   }
   void maybe(auto& value) {
     number(value ? 1U : 0U);
@@ -224,16 +233,21 @@ class Layout : public Walker<Layout> {
 }  // namespace detail
 
 template <class T>
-concept Archivable = requires(T value, detail::Saver& saver, detail::Loader& loader) {
+concept Archivable = requires(T value, detail::Saver<std::string>& saver, detail::Loader& loader) {
   value.archive(saver);
   value.archive(loader);
 };
 
 template <Archivable T>
 [[nodiscard]] std::string to_bytes(const T& value) {
-  detail::Saver saver;
   // One function both saves and loads, so it cannot be const. Saving changes nothing.
-  saver(const_cast<T&>(value));
+  T& fields = const_cast<T&>(value);
+  // Counting first is quicker than growing a large string.
+  detail::Saver<detail::ByteCount> counter;
+  counter(fields);
+  detail::Saver<std::string> saver;
+  saver.bytes.reserve(counter.bytes.size);
+  saver(fields);
   return std::move(saver.bytes);
 }
 
