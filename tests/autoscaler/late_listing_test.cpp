@@ -40,4 +40,29 @@ TEST_CASE("a listing does not bring back a run that has ended since it was reque
   CHECK(rig.scaler.host("a")->jobs.empty());
 }
 
+TEST_CASE("an event that is too old to act on does not silence a listing") {
+  Rig rig;
+  rig.add_host("a");
+  rig.add_host("b");
+  const Job job{.id = 1};
+  rig.start(job, "a");
+  rig.wait(1min);
+  rig.scaler.observe(HostGone{"a", rig.now});
+  const ListingTicket ticket = rig.scaler.begin_listing(rig.now);
+  rig.scaler.observe(JobStarted{job.id, "b", rig.now - 5s});
+  rig.scaler.sync(ticket, SchedulerListing{Coverage::complete, {{"b"}}, {{job, "b"}}});
+  CHECK(rig.scaler.host("b")->jobs.size() == 1);
+}
+
+TEST_CASE("a listing that arrives late does not silence one that was requested after it") {
+  Rig rig;
+  rig.scheduler = {Coverage::complete, {{"a"}}, {{{.id = 1}, "a"}}};
+  const ListingTicket first = rig.scaler.begin_listing(rig.now);
+  const ListingTicket second = rig.scaler.begin_listing(rig.now);
+  rig.scaler.sync(first, rig.scheduler);
+  rig.scaler.sync(second, CloudListing{Coverage::complete, {{.id = "a", .owner = "ci"}}});
+  rig.scaler.sync(second, rig.scheduler);
+  CHECK(rig.scaler.host("a")->jobs.size() == 1);
+}
+
 }  // namespace ebb::test::late_listing

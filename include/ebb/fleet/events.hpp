@@ -9,14 +9,15 @@
 /// Events are hints. One that is lost, late or repeated does no harm that a listing cannot mend.
 namespace ebb::detail {
 
-/// The subject of an event, marked as newer than any listing under way.
-inline ManagedJob* job_in_the_news(Fleet& fleet, const JobId& id) {
+/// The subject of an event. Only an event that is acted on may count as news of it, or a late one
+/// would silence a listing and put nothing in its place.
+inline ManagedJob* subject_of_event(Fleet& fleet, const JobId& id) {
   ManagedJob* job = fleet.jobs.find(id);
-  if (job) job->news = fleet.next_sequence();
   fleet.counters.events_skipped += job ? 0 : 1;
   return job;
 }
 
+/// The subject of an event, marked as newer than any listing under way.
 inline ManagedHost* host_in_the_news(Fleet& fleet, const HostId& id) {
   ManagedHost* host = fleet.hosts.find(id);
   if (host) host->scheduler_news = fleet.next_sequence();
@@ -54,28 +55,31 @@ inline void apply(Fleet& fleet, const JobQueued& event) {
 }
 
 inline void apply(Fleet& fleet, const JobHeld& event) {
-  ManagedJob* job = job_in_the_news(fleet, event.job);
+  ManagedJob* job = subject_of_event(fleet, event.job);
   if (!job || job->state == JobState::running || job->state == JobState::ended) return;
+  job->news = fleet.next_sequence();
   fleet.jobs.set_state(*job, JobState::held, fleet.clock.steady(event.at));
 }
 
 inline void apply(Fleet& fleet, const JobStarted& event) {
   const Time at = fleet.clock.steady(event.at);
   ManagedHost* host = host_in_the_news(fleet, event.host);
-  ManagedJob* job = job_in_the_news(fleet, event.job);
+  ManagedJob* job = subject_of_event(fleet, event.job);
   if (job && job->state == JobState::ended && at <= job->since) return;
   if (job && job->state == JobState::running && (job->host == host || at <= job->since)) return;
   if (host) mark_ready(*host, at);
   // Even a job whose arrival we missed must keep its host alive.
   if (!job) job = &admit_by_id(fleet, event.job, at);
+  job->news = fleet.next_sequence();
   start(fleet, *job, host, at);
 }
 
 inline void apply(Fleet& fleet, const JobFinished& event) {
   const Time at = fleet.clock.steady(event.at);
-  ManagedJob* job = job_in_the_news(fleet, event.job);
+  ManagedJob* job = subject_of_event(fleet, event.job);
   // Remembering it keeps its other events, if they are only late, from making a ghost.
   if (!job) job = &admit_by_id(fleet, event.job, at);
+  job->news = fleet.next_sequence();
   fleet.jobs.learn(*job, at, event.conclusion);
   fleet.jobs.end(*job, at, fleet.now());
 }

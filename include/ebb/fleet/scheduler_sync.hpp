@@ -88,7 +88,8 @@ inline void take_job(Fleet& fleet, const SchedulerJob& listed, ManagedJob* job, 
   // It was waiting a moment ago, which dates its start well enough.
   const bool just_listed = fleet.now() - job->listed_at <= fleet.config.timeouts.listing_expiry;
   if (!since && just_listed && job->state != JobState::running) since = fleet.now();
-  job->listed_in = ticket.sequence;
+  // What a listing says is as old as its request, however late it arrives.
+  job->news = job->listed_in = ticket.sequence;
   job->listed_at = ticket.requested_at;
   if (listed.host) {
     if (job->state != JobState::running || job->host != host) start(fleet, *job, host, since);

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <ranges>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -166,15 +167,15 @@ class HostileCloud {
     listing.hosts.emplace_back(machine.tags).state = then->second;
   }
 
-  /// Seldom, and only a host that every listing must show by now, lest the gaps add up to more
-  /// than a listing may lag.
+  /// Each host at most once, and only when every listing must show it by now, lest the gaps add up
+  /// to more than a listing may lag.
   void omit_one(CloudListing& listing) {
-    if (listing.hosts.empty() || world_.elapsed < next_omission_) return;
+    if (listing.hosts.empty()) return;
     const auto host =
         listing.hosts.begin() + static_cast<std::ptrdiff_t>(weather_.below(listing.hosts.size()));
     if (world_.elapsed - world_.find(host->id)->states.front().first < 20min) return;
-    next_omission_ = world_.elapsed + 20min;
-    if (witness_.has_been_shown(host->id)) listing.hosts.erase(host);
+    if (witness_.has_been_shown(host->id) && omitted_.insert(host->id).second)
+      listing.hosts.erase(host);
   }
 
   World& world_;
@@ -182,7 +183,7 @@ class HostileCloud {
   Network& network_;
   Witness& witness_;
   std::map<std::string, std::vector<HostId>> launched_;
-  Duration next_omission_{};
+  std::set<HostId> omitted_;
 };
 
 class HostileScheduler {
