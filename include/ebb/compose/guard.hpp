@@ -101,8 +101,8 @@ class Guard {
     }
     plan_.actions.push_back(
         {.verb = Verb::launch,
-         .launch = {next_token(pool), fleet_.config.owner, pool.config.name, pool.role,
-                    bought.offering, bought.capacity, bought.hourly_price, count, parent,
+         .launch = {next_token(pool, offer, count), fleet_.config.owner, pool.config.name,
+                    pool.role, bought.offering, bought.capacity, bought.hourly_price, count, parent,
                     pool.config.launch_options},
          .reason = reason,
          .planned = fleet_.sequence});
@@ -135,10 +135,13 @@ class Guard {
   }
 
   /// The time sets it apart from the tokens of earlier lives, and the sequence from this life's.
-  [[nodiscard]] std::string next_token(const Pool& pool) const {
+  /// Should both repeat, a launch of something else still gets another.
+  [[nodiscard]] std::string next_token(const Pool& pool, std::size_t offer, int count) const {
     const FieldHash hash = FieldHash{}
                                .with(fleet_.config.owner)
                                .with(pool.config.name)
+                               .with(static_cast<std::int64_t>(offer))
+                               .with(std::int64_t{count})
                                .with(static_cast<std::int64_t>(fleet_.config.incarnation))
                                .with(static_cast<std::int64_t>(fleet_.lineage))
                                .with(fleet_.cloud_view.first_usable.time_since_epoch().count())

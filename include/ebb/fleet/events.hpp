@@ -61,12 +61,18 @@ inline void apply(Fleet& fleet, const JobHeld& event) {
   fleet.jobs.set_state(*job, JobState::held, fleet.clock.steady(event.at));
 }
 
+[[nodiscard]] inline bool is_a_new_start(const ManagedJob& job, const ManagedHost* host, Time at) {
+  if (job.state == JobState::ended) return at > job.since;
+  if (job.state != JobState::running) return true;
+  // The job may be all that keeps a lost host alive, so only a listing can move it.
+  return job.host != host && at > job.since && !(job.host && job.host->phase == Phase::lost);
+}
+
 inline void apply(Fleet& fleet, const JobStarted& event) {
   const Time at = fleet.clock.steady(event.at);
   ManagedHost* host = host_in_the_news(fleet, event.host);
   ManagedJob* job = subject_of_event(fleet, event.job);
-  if (job && job->state == JobState::ended && at <= job->since) return;
-  if (job && job->state == JobState::running && (job->host == host || at <= job->since)) return;
+  if (job && !is_a_new_start(*job, host, at)) return;
   if (host) mark_ready(*host, at);
   // Even a job whose arrival we missed must keep its host alive.
   if (!job) job = &admit_by_id(fleet, event.job, at);

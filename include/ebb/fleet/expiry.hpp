@@ -88,7 +88,7 @@ inline void expire(Fleet& fleet) {
   const Time now = fleet.now();
   const Timeouts& timeouts = fleet.config.timeouts;
   // EC2 lists a terminated host for about an hour.
-  fleet.hosts.forget_the_dead(now - 1h - timeouts.cloud_lag);
+  fleet.hosts.forget_the_dead(fleet.cloud_view.last_complete - 1h - timeouts.cloud_lag);
   fleet.jobs.expire(now, timeouts);
   revive_stuck_jobs(fleet);
   for (Pool& pool : fleet.pools) {

@@ -117,17 +117,20 @@ inline void take_jobs(Fleet& fleet, std::span<const SchedulerJob> listed,
 }
 
 /// Jobs on a host that the listing omits stay, since that proves nothing about them.
-[[nodiscard]] inline bool has_ended(const ManagedJob& job, const ListingTicket& ticket) {
+[[nodiscard]] inline bool has_ended(const Fleet& fleet, const ManagedJob& job,
+                                    const ListingTicket& ticket) {
   if (job.listed_in == ticket.sequence || job.news > ticket.sequence) return false;
   if (job.state == JobState::running && job.host) {
-    return job.host->scheduler_listed_in == ticket.sequence ||
-           job.host->cloud == CloudState::stopped;
+    // Until the cloud's listings settle, they may not show that an earlier life resumed it.
+    const bool has_stopped = job.host->cloud == CloudState::stopped &&
+                             fleet.cloud_view.last_complete >= job.host->cloud_settles_at;
+    return job.host->scheduler_listed_in == ticket.sequence || has_stopped;
   }
   return job.state != JobState::ended;
 }
 
 inline void end_unlisted_jobs(Fleet& fleet, const ListingTicket& ticket) {
-  const auto is_over = [&ticket](const ManagedJob& job) { return has_ended(job, ticket); };
+  const auto is_over = [&](const ManagedJob& job) { return has_ended(fleet, job, ticket); };
   for (ManagedJob* job : fleet.jobs.where(is_over)) fleet.jobs.end(*job, fleet.now(), fleet.now());
 }
 
@@ -137,7 +140,7 @@ inline void end_unlisted_jobs_on_hosts(Fleet& fleet, const ListingTicket& ticket
     for (ManagedHost* host : pool.hosts) {
       for (std::size_t i = host->job_records.size(); i-- > 0;) {
         ManagedJob& job = *host->job_records[i];
-        if (job.state == JobState::running && has_ended(job, ticket))
+        if (job.state == JobState::running && has_ended(fleet, job, ticket))
           fleet.jobs.end(job, fleet.now(), fleet.now());
       }
     }

@@ -1,8 +1,8 @@
 #include "autoscaler/rig.hpp"
 #include "support/catch.hpp"
 
-/// News that arrives between the request for a listing and its reply.
-namespace ebb::test::late_listing {
+/// Listings and events that arrive out of order.
+namespace ebb::test::late_news {
 
 using namespace std::chrono_literals;
 
@@ -65,4 +65,33 @@ TEST_CASE("a listing that arrives late does not silence one that was requested a
   CHECK(rig.scaler.host("a")->jobs.size() == 1);
 }
 
-}  // namespace ebb::test::late_listing
+TEST_CASE("only a listing moves a job off a host that the scheduler has lost") {
+  Rig rig;
+  rig.add_host("a");
+  rig.add_host("b");
+  const Job job{.id = 1};
+  rig.start(job, "a");
+  rig.scheduler = {Coverage::complete, {{"b"}}};
+  rig.wait(1min);
+  rig.scaler.observe(JobStarted{job.id, "b", rig.now});
+  CHECK(rig.scaler.host("a")->jobs.size() == 1);
+
+  rig.scheduler.jobs = {{job, "b"}};
+  rig.wait(1min);
+  CHECK(rig.scaler.host("a")->jobs.empty());
+}
+
+TEST_CASE("a host first listed as stopped keeps its job until the cloud's listings settle") {
+  Rig rig;
+  rig.cloud.hosts = {{.id = "a", .owner = "ci", .state = CloudState::stopped}};
+  rig.scheduler = {Coverage::complete, {{"a"}}, {{{.id = 1}, "a"}}};
+  rig.list();
+  rig.scheduler = {Coverage::complete};
+  rig.wait(1min);
+  const bool was_resumed = GENERATE(true, false);
+  if (was_resumed) rig.cloud.hosts[0].state = CloudState::running;
+  rig.wait(10min);
+  CHECK(rig.scaler.host("a")->jobs.empty() != was_resumed);
+}
+
+}  // namespace ebb::test::late_news
