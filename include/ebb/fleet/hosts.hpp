@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "ebb/fleet/by_id.hpp"
 #include "ebb/fleet/pool.hpp"
 
 namespace ebb::detail {
@@ -87,14 +88,8 @@ inline void mark_stopped(ManagedHost& host, CloudState state) {
 /// Every host that we own, and those that died lately.
 class Hosts {
  public:
-  [[nodiscard]] ManagedHost* find(const HostId& id) {
-    const auto found = living_.find(id);
-    return found == living_.end() ? nullptr : &found->second;
-  }
-  [[nodiscard]] const ManagedHost* find(const HostId& id) const {
-    const auto found = living_.find(id);
-    return found == living_.end() ? nullptr : &found->second;
-  }
+  [[nodiscard]] ManagedHost* find(const HostId& id) { return living_.find(id); }
+  [[nodiscard]] const ManagedHost* find(const HostId& id) const { return living_.find(id); }
   /// When we took the host for dead, and `never` if we have not lately.
   [[nodiscard]] Time buried_at(const HostId& id) const {
     const auto found = dead_.find(id);
@@ -104,8 +99,7 @@ class Hosts {
 
   ManagedHost& add(const HostId& id, Pool& pool, std::size_t offer, Time launched_at, Time now) {
     dead_.erase(id);
-    ManagedHost& host = living_[id];
-    host.id = id;
+    ManagedHost& host = living_.touch(id);
     host.pool = &pool;
     host.offer = offer;
     host.capacity = pool.offers[offer].capacity;
@@ -136,9 +130,8 @@ class Hosts {
     for (ManagedHost* orphan : host.attached) orphan->neighbours.clear();
     host.pool->rooms.erase(host);
     std::erase(host.pool->hosts, &host);
-    const HostId id = std::move(host.id);
-    living_.erase(id);
-    if (certainly_dead) bury(id, now);
+    if (certainly_dead) bury(host.id, now);
+    living_.erase(host);
   }
 
   void bury(const HostId& id, Time now) {
@@ -162,7 +155,7 @@ class Hosts {
     }
   }
 
-  std::unordered_map<HostId, ManagedHost> living_;
+  ById<ManagedHost> living_;
   std::unordered_map<HostId, Time> dead_;
   std::deque<std::pair<Time, HostId>> burials_;
 };

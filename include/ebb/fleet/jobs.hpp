@@ -4,10 +4,10 @@
 #include <chrono>
 #include <cstddef>
 #include <deque>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include "ebb/fleet/by_id.hpp"
 #include "ebb/fleet/hosts.hpp"
 
 namespace ebb::detail {
@@ -16,19 +16,16 @@ namespace ebb::detail {
 /// queues and the hosts' room in step with them.
 class Jobs {
  public:
-  [[nodiscard]] ManagedJob* find(const JobId& id) {
-    const auto found = jobs_.find(id);
-    return found == jobs_.end() ? nullptr : &found->second;
-  }
+  [[nodiscard]] ManagedJob* find(const JobId& id) { return jobs_.find(id); }
   /// Running or reserved on our hosts.
   [[nodiscard]] int placed() const { return placed_; }
 
   /// A fresh record in no queue, in place of any ended job with the same id.
   ManagedJob& add(const Job& job, Pool* pool, const Resources& needs, Time queued_at) {
-    ManagedJob& added = jobs_[job.id];
+    ManagedJob& added = jobs_.touch(job.id);
     set_live(added, false);
-    added = {.earlier_run_news = added.news,
-             .id = job.id,
+    added = {.id = job.id,
+             .earlier_run_news = added.news,
              .needs = needs,
              .keys = job.keys,
              .estimate = job.estimate,
@@ -99,7 +96,7 @@ class Jobs {
       // No event has reported its end, so the listings on either side of that must date it.
       if (job.since - job.listed_at <= timeouts.listing_expiry)
         learn(job, job.since, Conclusion::success);
-      jobs_.erase(JobId{job.id});
+      jobs_.erase(job);
     });
   }
 
@@ -199,8 +196,8 @@ class Jobs {
     refresh(host);
   }
 
-  std::unordered_map<JobId, ManagedJob> jobs_;
-  /// Those that have not ended. Walking a hash map would miss the cache at every step.
+  ById<ManagedJob> jobs_;
+  /// Those that have not ended.
   std::vector<ManagedJob*> live_;
   int placed_ = 0;
   Timeline reservations_;

@@ -28,7 +28,8 @@ enum class JobState : std::uint8_t {
 };
 
 struct ManagedJob {
-  // What a listing reads and writes comes first, next to the key that found it.
+  // What a listing reads and writes comes first.
+  JobId id{};
   Sequence listed_in{};
   Time listed_at = long_ago;
   Sequence news{};
@@ -40,7 +41,6 @@ struct ManagedJob {
 
   /// The last news of the ended job whose id it has taken over.
   Sequence earlier_run_news{};
-  JobId id{};
   Resources needs{};
   JobKeys keys{};
   std::optional<Duration> estimate{};

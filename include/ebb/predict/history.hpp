@@ -1,15 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <limits>
 #include <utility>
-#include <vector>
 
 #include "ebb/model/job.hpp"
+#include "ebb/predict/hash_index.hpp"
 
 namespace ebb {
 
@@ -19,18 +18,19 @@ template <class Memory>
 class History {
  public:
   explicit History(std::size_t max_identities)
-      : capacity_{std::clamp<std::size_t>(max_identities, 1, vacant)} {}
+      : capacity_{
+            std::clamp<std::size_t>(max_identities, 1, std::numeric_limits<Position>::max())} {}
 
   [[nodiscard]] const Memory* find(Fingerprint key) const {
-    const std::uint32_t position = index_[slot_of(key)].position;
-    return position == vacant ? nullptr : &entries_[position].memory;
+    const Position* position = position_of(key);
+    return position ? &entries_[*position].memory : nullptr;
   }
 
   /// The memory of `key`, which is blank if it is new.
   Memory& touch(Fingerprint key) {
-    const std::uint32_t position = index_[slot_of(key)].position;
-    if (position == vacant) return admit(key);
-    Entry& entry = entries_[position];
+    const Position* position = position_of(key);
+    if (!position) return admit(key);
+    Entry& entry = entries_[*position];
     entry.ran_again = true;
     return entry.memory;
   }
@@ -44,12 +44,13 @@ class History {
     if constexpr (Archive::loads) {
       entries_.resize(std::min(entries_.size(), capacity_));
       hand_ %= capacity_;
-      rebuild_index();
+      index_ = {};
+      for (std::size_t position = 0; position < entries_.size(); ++position) list(position);
     }
   }
 
  private:
-  static constexpr std::uint32_t vacant = std::numeric_limits<std::uint32_t>::max();
+  using Position = std::uint32_t;
 
   struct Entry {
     Fingerprint key{};
@@ -62,43 +63,26 @@ class History {
     }
   };
 
-  struct Slot {
-    std::uint32_t hash = 0;
-    std::uint32_t position = vacant;
-  };
-
-  /// A caller's own keys may be small numbers, so they are mixed again.
-  [[nodiscard]] static std::uint32_t hash_of(Fingerprint key) {
-    return static_cast<std::uint32_t>(static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15 >> 32U);
+  [[nodiscard]] static std::uint64_t hash_of(Fingerprint key) {
+    return static_cast<std::uint64_t>(key);
   }
 
-  /// Where `key` is in the index, or would go.
-  [[nodiscard]] std::size_t slot_of(Fingerprint key) const {
-    const std::uint32_t hash = hash_of(key);
-    for (std::size_t i = hash;; ++i) {
-      i &= index_.size() - 1;
-      const Slot& slot = index_[i];
-      if (slot.position == vacant || (slot.hash == hash && entries_[slot.position].key == key))
-        return i;
-    }
+  [[nodiscard]] const Position* position_of(Fingerprint key) const {
+    return index_.find(hash_of(key), [&](Position each) { return entries_[each].key == key; });
   }
 
   void list(std::size_t position) {
-    const Fingerprint key = entries_[position].key;
-    index_[slot_of(key)] = {hash_of(key), static_cast<std::uint32_t>(position)};
-    ++listed_;
-  }
-
-  void rebuild_index() {
-    index_.assign(std::bit_ceil(3 * entries_.size() + 2), {});
-    listed_ = 0;
-    for (std::size_t position = 0; position < entries_.size(); ++position) list(position);
+    index_.insert(hash_of(entries_[position].key), static_cast<Position>(position));
   }
 
   Memory& admit(Fingerprint key) {
-    if (2 * listed_ >= index_.size()) rebuild_index();
     const std::size_t position = entries_.size() < capacity_ ? entries_.size() : victim();
-    if (position == entries_.size()) entries_.emplace_back();
+    if (position == entries_.size()) {
+      entries_.emplace_back();
+    } else {
+      index_.erase(hash_of(entries_[position].key),
+                   [=](Position each) { return each == position; });
+    }
     entries_[position] = {.key = key};
     list(position);
     return entries_[position].memory;
@@ -114,9 +98,7 @@ class History {
   std::size_t capacity_;
   std::deque<Entry> entries_;
   std::size_t hand_ = 0;
-  /// Open addressing, at most half full. The slot of a replaced entry stays until a rebuild.
-  std::vector<Slot> index_ = std::vector<Slot>(2);
-  std::size_t listed_ = 0;
+  detail::HashIndex<Position> index_;
 };
 
 }  // namespace ebb
