@@ -94,4 +94,23 @@ TEST_CASE("a host first listed as stopped keeps its job until the cloud's listin
   CHECK(rig.scaler.host("a")->jobs.empty() != was_resumed);
 }
 
+TEST_CASE("storage that a repeated launch names takes no hosts until it is listed") {
+  Config config = one_pool();
+  config.pools[0].needs_storage = true;
+  config.pools[0].min_hosts = 1;
+  config.storage = {.host_types = {{.name = "disk", .slots = 4}}, .max_hosts = 1};
+  Rig rig{lean_depot(), config};
+  const Action first = rig.scaler.plan(rig.now).actions.at(0);
+  rig.scaler.record(first, Outcome::unknown(), rig.now);
+  rig.wait(1min);
+  const Action again = rig.scaler.plan(rig.now).actions.at(0);
+  REQUIRE(again.launch.token == first.launch.token);
+  rig.scaler.record(again, Outcome::done({"disk"}), rig.now);
+  CHECK(rig.act().empty());
+
+  rig.cloud.hosts = {{.id = "disk", .owner = "ci", .pool = first.launch.pool}};
+  rig.wait(10s);
+  CHECK(rig.act() == "launch 1");
+}
+
 }  // namespace ebb::test::late_news

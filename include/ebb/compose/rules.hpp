@@ -24,7 +24,9 @@ namespace ebb::detail {
 
 /// Whether hosts may be attached to it. What an earlier life did with it must first have shown.
 [[nodiscard]] inline bool takes_attachments(const Fleet& fleet, const ManagedHost& storage) {
-  return storage.intent == Intent::serve && !storage.missing_since &&
+  // The reply to a repeated launch names what the first try made, even if that has since gone.
+  const bool exists = storage.order.sent_at != long_ago || storage.cloud_listed_in != Sequence{};
+  return exists && storage.intent == Intent::serve && !storage.missing_since &&
          fleet.cloud_view.last_complete >= storage.cloud_settles_at;
 }
 

@@ -65,7 +65,8 @@ inline void apply(Fleet& fleet, const JobHeld& event) {
   if (job.state == JobState::ended) return at > job.since;
   if (job.state != JobState::running) return true;
   // The job may be all that keeps a lost host alive, so only a listing can move it.
-  return job.host != host && at > job.since && !(job.host && job.host->phase == Phase::lost);
+  if (job.host && job.host->phase == Phase::lost) return false;
+  return job.host != host && at > job.since;
 }
 
 inline void apply(Fleet& fleet, const JobStarted& event) {
